@@ -1,0 +1,1 @@
+//! Losses, and classes built from other classes.

@@ -1,0 +1,1 @@
+//! Classes of real-valued functions, and their learners.

@@ -1,0 +1,1 @@
+//! Populations with known risks, and a check of a class against its own claims.

@@ -1,0 +1,160 @@
+//! One column of a table, packed as bits if it holds only 0 and 1.
+
+use fearless_simd::{Level, dispatch};
+use rademacher_concentration::{check, grid};
+
+use crate::signs::unpack;
+use crate::{Error, Range, Result};
+
+/// The values of one function on every example: one bit each if all are 0 or 1, else one `f64`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column(Storage);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Storage {
+    Bits { rows: usize, words: Vec<u64> },
+    Reals(Vec<f64>),
+}
+
+impl Column {
+    /// A column of these values, packed if it can be.
+    #[must_use]
+    pub fn new(values: Vec<f64>) -> Self {
+        if values.iter().all(|&value| value == 0.0 || value == 1.0) {
+            Self::pack(&values, |value| value == 1.0)
+        } else {
+            Self(Storage::Reals(values))
+        }
+    }
+
+    /// A column of `rows` zeros and ones, where row `i` is bit `i % 64` of word `i / 64`.
+    ///
+    /// # Errors
+    /// [`Error::Length`] unless there are just enough words.
+    pub fn from_bits(rows: usize, mut words: Vec<u64>) -> Result<Self> {
+        check::length("words of bits", rows.div_ceil(64), words.len())?;
+        if let Some(last) = words.last_mut() {
+            *last &= u64::MAX >> (rows.next_multiple_of(64) - rows);
+        }
+        Ok(Self(Storage::Bits { rows, words }))
+    }
+
+    fn pack<T: Copy>(items: &[T], is_one: impl Fn(T) -> bool) -> Self {
+        let word =
+            |items: &[T]| items.iter().rev().fold(0, |word, &item| word << 1 | u64::from(is_one(item)));
+        Self(Storage::Bits { rows: items.len(), words: items.chunks(64).map(word).collect() })
+    }
+
+    /// The number of values.
+    #[must_use]
+    pub fn rows(&self) -> usize {
+        match &self.0 {
+            Storage::Bits { rows, .. } => *rows,
+            Storage::Reals(values) => values.len(),
+        }
+    }
+
+    /// The packed words of a 0/1 column. Bits past the last row are clear.
+    #[must_use]
+    #[inline]
+    pub fn bits(&self) -> Option<&[u64]> {
+        match &self.0 {
+            Storage::Bits { words, .. } => Some(words),
+            Storage::Reals(_) => None,
+        }
+    }
+
+    /// The values of a column that is not packed.
+    #[must_use]
+    #[inline]
+    pub fn reals(&self) -> Option<&[f64]> {
+        match &self.0 {
+            Storage::Bits { .. } => None,
+            Storage::Reals(values) => Some(values),
+        }
+    }
+
+    /// One value. Panics if there is no such row.
+    #[must_use]
+    #[inline]
+    pub fn get(&self, row: usize) -> f64 {
+        match &self.0 {
+            Storage::Bits { rows, words } => {
+                assert!(row < *rows, "row {row} of {rows}");
+                (words[row / 64] >> (row % 64) & 1) as f64
+            }
+            Storage::Reals(values) => values[row],
+        }
+    }
+
+    /// Fills `out` with `map` of the values from row `first` on. Panics unless `first` is a
+    /// multiple of 64 and those rows exist.
+    #[inline(always)]
+    pub fn read(&self, first: usize, out: &mut [f64], map: impl Fn(f64) -> f64) {
+        assert!(first.is_multiple_of(64) && first + out.len() <= self.rows());
+        match &self.0 {
+            Storage::Bits { words, .. } => unpack(&words[first / 64..], [map(0.0), map(1.0)], out),
+            Storage::Reals(values) => {
+                out.iter_mut().zip(&values[first..]).for_each(|(out, &value)| *out = map(value))
+            }
+        }
+    }
+
+    /// The number of rows where this column and `other` are both 1, if both are packed.
+    /// With itself, that is its number of ones.
+    #[must_use]
+    pub fn common_ones(&self, other: &Self) -> Option<u64> {
+        let (left, right) = (self.bits()?, other.bits()?);
+        Some(dispatch!(Level::new(), _ => {
+            let mut count = 0_u64;
+            for (left, right) in left.iter().zip(right) {
+                count = count.wrapping_add(u64::from((left & right).count_ones()));
+            }
+            count
+        }))
+    }
+
+    /// The exact sum of `term(value)`, each between −1 and 1 and rounded to the [`grid`].
+    #[must_use]
+    pub fn sum(&self, term: impl Fn(f64) -> f64) -> grid::Sum {
+        let mut sum = grid::Sum::default();
+        if let Some(ones) = self.common_ones(self) {
+            sum.add_repeated(term(1.0), ones);
+            sum.add_repeated(term(0.0), self.rows() as u64 - ones);
+        } else if let Some(values) = self.reals() {
+            dispatch!(Level::new(), _ => sum.add(values, &term));
+        }
+        sum
+    }
+
+    pub(super) fn mean(&self, range: Range) -> f64 {
+        // A power of two scales without rounding.
+        let scale = libm::exp2(libm::log2(range.magnitude()).ceil());
+        let inverse = scale.recip();
+        (self.sum(|value| value * inverse).get() / self.rows() as f64 * scale)
+            .clamp(range.low(), range.high())
+    }
+
+    pub(super) fn check(&self, column: usize, range: Range) -> Result<()> {
+        if let Some(values) = self.reals() {
+            return dispatch!(Level::new(), _ => range.check("table", column, values));
+        }
+        if range.contains(0.0) && range.contains(1.0) {
+            return Ok(());
+        }
+        let (low, high) = (range.low(), range.high());
+        match (0..self.rows()).find(|&row| !range.contains(self.get(row))) {
+            Some(row) => {
+                Err(Error::OutOfRange { what: "table", row, column, value: self.get(row), low, high })
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn select(&self, rows: &[usize]) -> Self {
+        match &self.0 {
+            Storage::Bits { words, .. } => Self::pack(rows, |row| words[row / 64] >> (row % 64) & 1 == 1),
+            Storage::Reals(values) => Self::new(rows.iter().map(|&row| values[row]).collect()),
+        }
+    }
+}

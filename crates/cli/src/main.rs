@@ -1,0 +1,3 @@
+//! The `rademacher` command.
+
+fn main() {}

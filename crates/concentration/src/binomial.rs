@@ -1,0 +1,310 @@
+//! Binomial tails in logarithms, and the Clopper–Pearson limits that invert them.
+//!
+//! The mass is Loader's (2000) saddle-point form, and a tail is the mass times the continued
+//! fraction of DiDonato and Morris (1992). Neither loses accuracy as `n` grows.
+
+use std::f64::consts::{LN_2, TAU};
+use std::num::NonZeroU64;
+
+use crate::{Delta, Guarantee, IID, Range, Result, Theorem, check, search};
+
+/// The largest number of trials: every count up to it is exact as a float.
+pub const MAX_TRIALS: u64 = 1 << 53;
+
+const CLOPPER_PEARSON: Theorem = Theorem {
+    name: "clopper-pearson",
+    source: "Clopper and Pearson (1934); Philips (2005), Definition 2.1",
+    assumptions: &[IID, "the event and the number of trials were fixed before the data were seen"],
+};
+
+/// ln C(`n`, `k`), which is −∞ for `k > n`.
+///
+/// ```
+/// # use rademacher_concentration::binomial::ln_choose;
+/// assert!((ln_choose(200, 2) - 19_900_f64.ln()).abs() < 1e-13);
+/// ```
+#[must_use]
+pub fn ln_choose(n: u64, k: u64) -> f64 {
+    if k > n {
+        return f64::NEG_INFINITY;
+    }
+    let (few, many) = (k.min(n - k) as f64, k.max(n - k) as f64);
+    if few == 0.0 {
+        return 0.0;
+    }
+    let share = few / n as f64;
+    ln_peak(few, many) - few * libm::log(share) - many * libm::log1p(-share)
+}
+
+/// ln P(Bin(`n`, `p`) = `k`).
+///
+/// # Errors
+/// Unless `0 ≤ p ≤ 1` and `n ≤` [`MAX_TRIALS`].
+pub fn ln_pmf(n: u64, k: u64, p: f64) -> Result<f64> {
+    let law = Binomial::new(n, p)?;
+    Ok(if k > n { f64::NEG_INFINITY } else { law.ln_mass(k as f64) })
+}
+
+/// ln P(Bin(`n`, `p`) ≤ `k`).
+///
+/// # Errors
+/// Unless `0 ≤ p ≤ 1` and `n ≤` [`MAX_TRIALS`].
+///
+/// ```
+/// # use rademacher_concentration::binomial::ln_cdf;
+/// assert!((ln_cdf(1_000_000_000, 500_000_000, 0.5)? + 0.693_121_949_553).abs() < 1e-11);
+/// # Ok::<(), rademacher_concentration::Error>(())
+/// ```
+pub fn ln_cdf(n: u64, k: u64, p: f64) -> Result<f64> {
+    Ok(Binomial::new(n, p)?.ln_at_most(k as f64))
+}
+
+/// ln P(Bin(`n`, `p`) ≥ `k`), with `k` included.
+///
+/// # Errors
+/// Unless `0 ≤ p ≤ 1` and `n ≤` [`MAX_TRIALS`].
+pub fn ln_sf(n: u64, k: u64, p: f64) -> Result<f64> {
+    let law = Binomial::new(n, p)?;
+    Ok(if k > n { f64::NEG_INFINITY } else { law.mirrored().ln_at_most((n - k) as f64) })
+}
+
+/// The exact upper limit for the probability of an event seen `k` times in `n` trials.
+///
+/// # Statement
+/// With probability at least 1 − δ, the probability is at most the `p` with
+/// P(Bin(n, p) ≤ k) = δ. The limit is 1 for `k = n`.
+///
+/// # Conditions
+/// The trials are i.i.d., and the event and `n` were fixed before any was seen.
+///
+/// # Source
+/// Clopper and Pearson (1934), Biometrika 26.
+///
+/// # Errors
+/// Unless `k ≤ n ≤` [`MAX_TRIALS`].
+///
+/// # Example
+/// ```
+/// # use rademacher_concentration::{Delta, binomial::clopper_pearson_upper};
+/// let limit = clopper_pearson_upper(25.try_into()?, 0, Delta::new(0.05)?)?;
+/// assert!((limit.value() - 0.112_928_145).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn clopper_pearson_upper(n: NonZeroU64, k: u64, delta: Delta) -> Result<Guarantee> {
+    check_counts(n, k)?;
+    let limit = upper_limit(n.get() as f64, k as f64, delta);
+    let value = if limit.p <= 0.5 { limit.p } else { (1.0 - limit.q).next_up() };
+    Ok(Guarantee::upper(value, delta, &CLOPPER_PEARSON).within(Range::UNIT))
+}
+
+/// The exact lower limit for the probability of an event seen `k` times in `n` trials.
+///
+/// # Statement
+/// With probability at least 1 − δ, the probability is at least the `p` with
+/// P(Bin(n, p) ≥ k) = δ. The limit is 0 for `k = 0`. Small limits keep their relative accuracy.
+///
+/// # Conditions
+/// The trials are i.i.d., and the event and `n` were fixed before any was seen.
+///
+/// # Source
+/// Clopper and Pearson (1934), Biometrika 26.
+///
+/// # Errors
+/// Unless `k ≤ n ≤` [`MAX_TRIALS`].
+///
+/// # Example
+/// ```
+/// # use rademacher_concentration::{Delta, binomial::clopper_pearson_lower};
+/// let limit = clopper_pearson_lower(1_000.try_into()?, 300, Delta::new(0.05)?)?;
+/// assert!((limit.value() - 0.276_122_771).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn clopper_pearson_lower(n: NonZeroU64, k: u64, delta: Delta) -> Result<Guarantee> {
+    check_counts(n, k)?;
+    let limit = upper_limit(n.get() as f64, (n.get() - k) as f64, delta);
+    let value = if limit.q <= 0.5 { limit.q } else { (1.0 - limit.p).next_down() };
+    Ok(Guarantee::lower(value, delta, &CLOPPER_PEARSON).within(Range::UNIT))
+}
+
+fn check_counts(n: NonZeroU64, k: u64) -> Result<()> {
+    check::at_most("trials", n.get(), MAX_TRIALS)?;
+    check::parameter("the count", k as f64, k <= n.get(), "at most the number of trials").map(drop)
+}
+
+/// A binomial law. The smaller of `p` and `q = 1 − p` is exact, and the other is rounded.
+#[derive(Clone, Copy)]
+struct Binomial {
+    n: f64,
+    p: f64,
+    q: f64,
+}
+
+impl Binomial {
+    fn new(n: u64, p: f64) -> Result<Self> {
+        check::at_most("trials", n, MAX_TRIALS)?;
+        check::probability("the probability", p)?;
+        Ok(Self { n: n as f64, p, q: 1.0 - p })
+    }
+
+    fn from_log_odds(n: f64, log_odds: f64) -> Self {
+        let odds = libm::exp(-log_odds.abs());
+        let small = odds / (1.0 + odds);
+        let law = Self { n, p: small, q: 1.0 - small };
+        if log_odds > 0.0 { law.mirrored() } else { law }
+    }
+
+    /// The law of the number of failures.
+    fn mirrored(self) -> Self {
+        Self { n: self.n, p: self.q, q: self.p }
+    }
+
+    /// `n p − k`, with one rounding.
+    fn mean_above(self, k: f64) -> f64 {
+        if self.p <= self.q { self.n.mul_add(self.p, -k) } else { self.n.mul_add(-self.q, self.n - k) }
+    }
+
+    fn ln_mass(self, k: f64) -> f64 {
+        let Self { n, p, q } = self;
+        if n == 0.0 {
+            0.0
+        } else if k == 0.0 {
+            n * if p <= q { libm::log1p(-p) } else { libm::log(q) }
+        } else if k == n {
+            self.mirrored().ln_mass(0.0)
+        } else {
+            let gap = self.mean_above(k);
+            ln_peak(k, n - k) - deviance(k, n * p, -gap) - deviance(n - k, n * q, gap)
+        }
+    }
+
+    fn ln_at_most(self, k: f64) -> f64 {
+        if k >= self.n || self.p == 0.0 {
+            0.0
+        } else if k == 0.0 || self.q == 0.0 {
+            self.ln_mass(k)
+        } else if self.mean_above(k) >= self.q - self.p.min(self.q) {
+            self.ln_small_tail(k)
+        } else {
+            libm::log1p(-libm::exp(self.mirrored().ln_small_tail(self.n - k - 1.0)))
+        }
+    }
+
+    /// ln P(X ≤ k) for a `k` that is not much above the mean: ln I_q(n − k, k + 1).
+    fn ln_small_tail(self, k: f64) -> f64 {
+        let (a, b, x, y) = (self.n - k, k + 1.0, self.q, self.p);
+        if k == 0.0 {
+            return self.ln_mass(k);
+        }
+        let c = 1.0 + self.mean_above(k) - x;
+        let (c0, c1) = (b / a, 1.0 + 1.0 / a);
+        let (mut numerators, mut denominators) = ([0.0, 1.0], [1.0, c / c1]);
+        let mut fraction = c1 / c;
+        // The fraction is finite: its term number b is 0. It settles within about n^(1/3) terms.
+        let mut term = 1.0;
+        while term < b {
+            let (t, s) = (term / a, a + 2.0 * term - 1.0);
+            let w = term * (b - term) * x / s;
+            let rise = (a + term - 1.0) / a;
+            let alpha = rise * (rise + c0) * (a * a / s) * w * x;
+            let beta = term + w + (1.0 + t) / (c1 + t + t) * (c + term * (1.0 + y));
+            let scale = 1.0 / (alpha * denominators[0] + beta * denominators[1]);
+            let next = (alpha * numerators[0] + beta * numerators[1]) * scale;
+            numerators = [numerators[1] * scale, next];
+            denominators = [denominators[1] * scale, 1.0];
+            let settled = (next - fraction).abs() <= 2.0 * f64::EPSILON * next;
+            fraction = next;
+            if settled {
+                break;
+            }
+            term += 1.0;
+        }
+        self.ln_mass(k) + libm::log(a * y * fraction)
+    }
+}
+
+/// The law with P(X ≤ k) = δ, or one with a `p` very slightly larger.
+fn upper_limit(n: f64, k: f64, delta: Delta) -> Binomial {
+    /// Covers the rounding of the tail and of the log odds, relative to their size.
+    const SLACK: f64 = 3e-14;
+    /// Log odds past this leave a probability too small for a normal float.
+    const EDGE: f64 = 700.0;
+    let certain = Binomial { n, p: 1.0, q: 0.0 };
+    if k == n {
+        return certain;
+    }
+    let target = delta.ln() * (1.0 + SLACK);
+    let outward = |log_odds: f64| {
+        if log_odds >= EDGE {
+            certain
+        } else {
+            Binomial::from_log_odds(n, log_odds + SLACK * (1.0 + log_odds.abs()))
+        }
+    };
+    // The tail is log-concave in the log odds, so every Newton step lands on the safe side of
+    // the root, and the steps then shrink quadratically.
+    let spread = (1.0 / (k + 1.0) + 1.0 / (n - k)).sqrt();
+    let mut log_odds = first_guess(k + 1.0, n - k, delta).min(EDGE);
+    for _ in 0..40 {
+        let law = Binomial::from_log_odds(n, log_odds);
+        let ln_tail = law.ln_at_most(k);
+        let slope = (n - k) * law.p * libm::exp(law.ln_mass(k) - ln_tail);
+        let step = (ln_tail - target) / slope;
+        if !step.is_finite() {
+            break;
+        }
+        log_odds += step;
+        if step.abs() <= 3e-7 * spread || (log_odds >= EDGE && step > 0.0 && law.q < 1e-300) {
+            return outward(log_odds);
+        }
+        log_odds = log_odds.min(EDGE);
+    }
+    outward(search::bisect(EDGE, -EDGE, |x| Binomial::from_log_odds(n, x).ln_at_most(k) <= target))
+}
+
+/// Roughly the log odds of the upper δ-quantile of Beta(a, b): Abramowitz and Stegun (1964), 26.5.22.
+fn first_guess(a: f64, b: f64, delta: Delta) -> f64 {
+    let z = rough_normal_quantile(delta);
+    let (ra, rb) = (1.0 / (2.0 * a - 1.0), 1.0 / (2.0 * b - 1.0));
+    let (h, lambda) = (2.0 / (ra + rb), (z * z - 3.0) / 6.0);
+    let skew = (ra - rb) * (lambda + 5.0 / 6.0 - 2.0 / (3.0 * h));
+    // Far out in the tail the expansion overshoots; the leading term alone does not.
+    let shift = if z * z < 4.0 * h { z * (h + lambda).sqrt() / h - skew } else { z / h.sqrt() };
+    libm::log(a / b) + 2.0 * shift
+}
+
+/// The upper δ-quantile of a standard normal to 3e-3: Abramowitz and Stegun (1964), 26.2.22.
+pub(crate) fn rough_normal_quantile(delta: Delta) -> f64 {
+    let upper = |ln: f64| {
+        let t = (-2.0 * ln).sqrt();
+        t - (2.307_53 + 0.270_61 * t) / (1.0 + t * (0.992_29 + 0.044_81 * t))
+    };
+    if delta.ln() < -LN_2 { upper(delta.ln()) } else { -upper(libm::log(-libm::expm1(delta.ln()))) }
+}
+
+/// ln P(X = k) for `k` successes and `rest` failures, both positive, at p = k/(k + rest).
+fn ln_peak(k: f64, rest: f64) -> f64 {
+    let n = k + rest;
+    stirling_error(n) - stirling_error(k) - stirling_error(rest) - 0.5 * libm::log(TAU * k * (rest / n))
+}
+
+/// ln n! less Stirling's approximation, for a whole `n ≥ 1`.
+fn stirling_error(n: f64) -> f64 {
+    if n < 16.0 {
+        let factorial: f64 = (2..=n as u32).map(f64::from).product();
+        return libm::log(factorial / (n.powi(n as i32) * (TAU * n).sqrt())) + n;
+    }
+    let r = 1.0 / (n * n);
+    (1.0 / 12.0 - r * (1.0 / 360.0 - r * (1.0 / 1260.0 - r * (1.0 / 1680.0 - r / 1188.0)))) / n
+}
+
+/// `x ln(x/mean) + mean − x` for `x > 0`, without cancellation, given `gap = x − mean`.
+pub(crate) fn deviance(x: f64, mean: f64, gap: f64) -> f64 {
+    let v = gap / (x + mean);
+    if v.abs() >= 0.2 {
+        let ratio = x / mean;
+        let ln_ratio = if ratio.is_normal() { libm::log(ratio) } else { libm::log(x) - libm::log(mean) };
+        return x * ln_ratio - gap;
+    }
+    let series = (1..=12).rev().fold(0.0, |sum, j| (sum + 1.0 / f64::from(2 * j + 1)) * v * v);
+    gap * v + 2.0 * x * v * series
+}

@@ -1,0 +1,1 @@
+//! The exact confidence bound for the mean of a bounded variable.
