@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_distr::StandardNormal;
+use rand_distr::{Distribution, StandardNormal};
 
 /// One of the independent ChaCha streams of a seed.
 ///
@@ -54,6 +54,12 @@ impl Stream {
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         self.0.random_range(0..count)
+    }
+
+    /// A draw from `law`.
+    #[inline]
+    pub(crate) fn sample<T>(&mut self, law: impl Distribution<T>) -> T {
+        self.0.sample(law)
     }
 
     /// Puts `items` in a uniformly random order.

@@ -109,6 +109,14 @@ impl SignBlock {
             words.iter_mut().zip(self.words(draw as usize)).for_each(|(out, word)| *out = !word);
         })
     }
+
+    /// The same draws with the sign reversed in each row whose bit is set in `mask`.
+    pub(crate) fn flipped(&self, mask: &[u64]) -> Self {
+        Self::build(self.rows, 0..self.draws() as u64, |draw, words| {
+            words.copy_from_slice(self.words(draw as usize));
+            words.iter_mut().zip(mask).for_each(|(word, mask)| *word ^= mask);
+        })
+    }
 }
 
 /// Writes `values[bit]` for as many bits as `out` has room for.
