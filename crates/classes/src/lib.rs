@@ -7,6 +7,7 @@ pub mod simulate;
 
 mod class;
 mod learner;
+mod line;
 mod random;
 mod sample;
 mod signs;
