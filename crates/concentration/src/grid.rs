@@ -53,3 +53,11 @@ impl Sum {
         self.0 as f64 * STEP
     }
 }
+
+impl std::ops::Sub for Sum {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}

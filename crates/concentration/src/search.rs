@@ -11,15 +11,24 @@
 /// assert_eq!(bisect(2.0, 0.0, |x| x * x >= 2.0), std::f64::consts::SQRT_2);
 /// ```
 pub fn bisect(safe: f64, other: f64, mut holds: impl FnMut(f64) -> bool) -> f64 {
-    // Maps the bits of floats to integers in the same order, and back.
-    let order = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
-    let float = |key: i64| f64::from_bits(order(key) as u64);
-    let (mut safe, mut other) = (order(safe.to_bits() as i64), order(other.to_bits() as i64));
+    let (mut safe, mut other) = (rank(safe), rank(other));
     while safe.abs_diff(other) > 1 {
         let middle = safe.midpoint(other);
-        *(if holds(float(middle)) { &mut safe } else { &mut other }) = middle;
+        *(if holds(unrank(middle)) { &mut safe } else { &mut other }) = middle;
     }
-    float(safe)
+    unrank(safe)
+}
+
+/// The place of a float among all floats: neighbours have neighbouring ranks.
+#[inline(always)]
+pub(crate) fn rank(value: f64) -> i64 {
+    let bits = value.to_bits() as i64;
+    bits ^ ((bits >> 63) & i64::MAX)
+}
+
+/// The float with this [`rank`].
+pub(crate) fn unrank(place: i64) -> f64 {
+    f64::from_bits(rank(f64::from_bits(place as u64)) as u64)
 }
 
 /// The least integer from `low` to `high` where `holds` is true, if it is true from some point on.

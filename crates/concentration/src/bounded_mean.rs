@@ -1,1 +1,0 @@
-//! The exact confidence bound for the mean of a bounded variable.
