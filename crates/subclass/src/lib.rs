@@ -1,1 +1,5 @@
 #![doc = include_str!("../README.md")]
+
+pub mod choice;
+
+pub use rademacher_concentration::{Error, Result};
