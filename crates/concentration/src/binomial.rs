@@ -126,6 +126,11 @@ pub fn clopper_pearson_lower(n: NonZeroU64, k: u64, delta: Delta) -> Result<Guar
     Ok(Guarantee::lower(value, delta, &CLOPPER_PEARSON).within(Range::UNIT))
 }
 
+/// Moves a computed logarithm of a tail up by more than its error.
+pub(crate) fn round_ln_up(ln_tail: f64) -> f64 {
+    ln_tail * (1.0 - 1e-11)
+}
+
 fn check_counts(n: NonZeroU64, k: u64) -> Result<()> {
     check::at_most("trials", n.get(), MAX_TRIALS)?;
     check::parameter("the count", k as f64, k <= n.get(), "at most the number of trials").map(drop)
@@ -133,7 +138,7 @@ fn check_counts(n: NonZeroU64, k: u64) -> Result<()> {
 
 /// A binomial law. The smaller of `p` and `q = 1 − p` is exact, and the other is rounded.
 #[derive(Clone, Copy)]
-struct Binomial {
+pub(crate) struct Binomial {
     n: f64,
     p: f64,
     q: f64,
@@ -143,7 +148,11 @@ impl Binomial {
     fn new(n: u64, p: f64) -> Result<Self> {
         check::at_most("trials", n, MAX_TRIALS)?;
         check::probability("the probability", p)?;
-        Ok(Self { n: n as f64, p, q: 1.0 - p })
+        Ok(Self::with(n as f64, p))
+    }
+
+    pub(crate) fn with(n: f64, p: f64) -> Self {
+        Self { n, p, q: 1.0 - p }
     }
 
     fn from_log_odds(n: f64, log_odds: f64) -> Self {
@@ -163,7 +172,7 @@ impl Binomial {
         if self.p <= self.q { self.n.mul_add(self.p, -k) } else { self.n.mul_add(-self.q, self.n - k) }
     }
 
-    fn ln_mass(self, k: f64) -> f64 {
+    pub(crate) fn ln_mass(self, k: f64) -> f64 {
         let Self { n, p, q } = self;
         if n == 0.0 {
             0.0
