@@ -113,6 +113,14 @@ pub trait Projection: Send + Sync {
     /// A local search may raise `lower` only: guarantees are built from `upper`.
     fn maximize(&self, weights: &[f64], witness: Option<&mut [f64]>) -> Bracket;
 
+    /// Brackets the same supremum for several weight vectors, given one after another, into one
+    /// entry of `out` each.
+    fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
+        for (weights, out) in weights.chunks_exact(self.rows()).zip(out) {
+            *out = self.maximize(weights, None);
+        }
+    }
+
     /// Brackets the same supremum for each draw of signs, into one entry of `out` each. A fast
     /// kernel may return a wider bracket than [`maximize`](Self::maximize) does.
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {

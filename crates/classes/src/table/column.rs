@@ -31,12 +31,16 @@ impl Column {
     ///
     /// # Errors
     /// [`Error::Length`] unless there are just enough words.
-    pub fn from_bits(rows: usize, mut words: Vec<u64>) -> Result<Self> {
+    pub fn from_bits(rows: usize, words: Vec<u64>) -> Result<Self> {
         check::length("words of bits", rows.div_ceil(64), words.len())?;
+        Ok(Self::masked(rows, words))
+    }
+
+    fn masked(rows: usize, mut words: Vec<u64>) -> Self {
         if let Some(last) = words.last_mut() {
             *last &= u64::MAX >> (rows.next_multiple_of(64) - rows);
         }
-        Ok(Self(Storage::Bits { rows, words }))
+        Self(Storage::Bits { rows, words })
     }
 
     fn pack<T: Copy>(items: &[T], is_one: impl Fn(T) -> bool) -> Self {
@@ -148,6 +152,20 @@ impl Column {
                 Err(Error::OutOfRange { what: "table", row, column, value: self.get(row), low, high })
             }
             None => Ok(()),
+        }
+    }
+
+    pub(super) fn map(self, map: impl Fn(f64) -> f64) -> Self {
+        match self.0 {
+            Storage::Reals(mut values) => {
+                values.iter_mut().for_each(|value| *value = map(*value));
+                Self::new(values)
+            }
+            Storage::Bits { .. } if [map(0.0), map(1.0)] == [0.0, 1.0] => self,
+            Storage::Bits { rows, words } if [map(0.0), map(1.0)] == [1.0, 0.0] => {
+                Self::masked(rows, words.into_iter().map(|word| !word).collect())
+            }
+            Storage::Bits { rows, .. } => Self::new((0..rows).map(|row| map(self.get(row))).collect()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A finite class given by its values: examples in rows, members in columns.
 
 mod column;
+mod kernel;
 mod projection;
 
 use rademacher_concentration::check;
@@ -27,6 +28,7 @@ pub struct Table {
     rows: usize,
     columns: Vec<Column>,
     range: Range,
+    kernel: kernel::Kernel,
 }
 
 impl Table {
@@ -43,7 +45,8 @@ impl Table {
                 .and_then(|()| column.check(index, range))
                 .err()
         });
-        first_error.map_or(Ok(Self { rows, columns, range }), Err)
+        let kernel = kernel::Kernel::new(columns.len());
+        first_error.map_or(Ok(Self { rows, columns, range, kernel }), Err)
     }
 
     /// A table with `columns` columns, from its `values` one row after another.
@@ -67,6 +70,14 @@ impl Table {
     #[must_use]
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// The table with `map` applied to every value, in place, and a new range.
+    ///
+    /// # Errors
+    /// If a new value is outside `range`.
+    pub fn map(self, range: Range, map: impl Fn(f64) -> f64 + Sync) -> Result<Self> {
+        Self::new(self.columns.into_par_iter().map(|column| column.map(&map)).collect(), range)
     }
 
     /// The range stated for the values.

@@ -1,6 +1,9 @@
 //! A table as a finite class.
 
+use fearless_simd::{Level, dispatch};
+use nalgebra::{DMatrix, DMatrixView};
 use rademacher_concentration::check;
+use rayon::prelude::*;
 
 use super::Table;
 use crate::{Bracket, Class, Error, Finite, Projection, Result, SignBlock, Values};
@@ -89,6 +92,10 @@ impl Projection for Declared<'_> {
         self.table.maximize(weights, witness)
     }
 
+    fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
+        self.table.maximize_each(weights, out);
+    }
+
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
         self.table.maximize_signs(signs, out);
     }
@@ -100,6 +107,50 @@ impl Projection for Declared<'_> {
     fn as_finite(&self) -> Option<&dyn Finite> {
         Some(self.table)
     }
+}
+
+impl Table {
+    /// Whether the table is so small that plain sums, which do not round, cost nothing.
+    fn is_tiny(&self) -> bool {
+        self.rows * self.columns.len() <= 1 << 10
+    }
+
+    /// Hands `take` the sums of one stretch of columns after another, under weight vectors given
+    /// one after another: the number of the first column, and a column of sums for each vector.
+    fn weighted_sums(&self, weights: &[f64], mut take: impl FnMut(usize, &DMatrix<f64>)) {
+        const BLOCK: usize = 256;
+        let weights = DMatrixView::from_slice(weights, self.rows, weights.len() / self.rows);
+        let mut block = vec![0.0; BLOCK.min(self.rows) * BLOCK.min(self.columns.len())];
+        for (stretch, columns) in self.columns.chunks(BLOCK).enumerate() {
+            let mut sums = DMatrix::zeros(columns.len(), weights.ncols());
+            for first in (0..self.rows).step_by(BLOCK) {
+                let rows = BLOCK.min(self.rows - first);
+                dispatch!(Level::new(), _ => for (column, out) in columns.iter().zip(block.chunks_exact_mut(rows)) {
+                    column.read(first, out, |value| value);
+                });
+                if weights.ncols() > 5 && rows > 5 && columns.len() > 5 {
+                    let transposed =
+                        DMatrixView::from_slice_with_strides(&block, columns.len(), rows, rows, 1);
+                    sums.gemm(1.0, &transposed, &weights.rows(first, rows), 1.0);
+                } else {
+                    // Too thin for the blocked product: dot products are quicker.
+                    sums.gemm_tr(
+                        1.0,
+                        &DMatrixView::from_slice(&block, rows, columns.len()),
+                        &weights.rows(first, rows),
+                        1.0,
+                    );
+                }
+            }
+            take(stretch * BLOCK, &sums);
+        }
+    }
+}
+
+fn unpacked(signs: &SignBlock) -> Vec<f64> {
+    let mut weights = vec![0.0; signs.draws() * signs.rows()];
+    weights.chunks_exact_mut(signs.rows()).enumerate().for_each(|(draw, out)| signs.unpack(draw, out));
+    weights
 }
 
 impl Projection for Table {
@@ -121,10 +172,28 @@ impl Projection for Table {
         Bracket::exact(sums[best])
     }
 
+    fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
+        out.fill(Bracket::exact(f64::NEG_INFINITY));
+        self.weighted_sums(weights, |_, sums| {
+            for (out, sums) in out.iter_mut().zip(sums.column_iter()) {
+                *out = Bracket::exact(out.upper.max(sums.max()));
+            }
+        });
+    }
+
+    fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
+        if self.is_tiny() {
+            self.maximize_each(&unpacked(signs), out);
+        } else {
+            self.kernel.maximize(Level::new(), &self.columns, signs, out);
+        }
+    }
+
     fn largest_norm(&self) -> f64 {
         let magnitude = self.range.magnitude();
         let inverse = magnitude.recip() * (1.0 - f64::EPSILON);
-        let squares = self.columns.iter().map(|column| column.sum(|value| (value * inverse).powi(2))).max();
+        let squares =
+            self.columns.par_iter().map(|column| column.sum(|value| (value * inverse).powi(2))).max();
         let mean_square = squares.unwrap_or_default().get() / self.rows as f64;
         (magnitude * (mean_square + 16.0 * f64::EPSILON).sqrt()).min(magnitude)
     }
@@ -145,5 +214,21 @@ impl Finite for Table {
 
     fn as_table(&self) -> Option<&Table> {
         Some(self)
+    }
+
+    fn sums(&self, weights: &[f64], out: &mut [f64]) {
+        self.weighted_sums(weights, |first, sums| {
+            for (out, sums) in out.chunks_exact_mut(self.columns.len()).zip(sums.column_iter()) {
+                out[first..][..sums.len()].copy_from_slice(sums.as_slice());
+            }
+        });
+    }
+
+    fn signed_sums(&self, signs: &SignBlock, out: &mut [f64]) -> f64 {
+        if self.is_tiny() {
+            self.sums(&unpacked(signs), out);
+            return 0.0;
+        }
+        self.kernel.sums(Level::new(), &self.columns, signs, out)
     }
 }
