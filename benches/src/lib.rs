@@ -11,6 +11,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use peak_alloc::PeakAlloc;
+use rademacher_classes::{Column, Range, Stream, Table};
+use rayon::prelude::*;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -93,6 +95,31 @@ pub fn input(name: &str, script: &str, arguments: &[&str]) -> Result<String> {
         std::fs::rename(partial, &path)?;
     }
     Ok(path.to_string_lossy().into_owned())
+}
+
+/// The path of a generated table of correlated losses. `kind` is `binary` or `real`.
+///
+/// # Errors
+/// If the script fails.
+pub fn table_file(kind: &str, rows: usize, columns: usize, dtype: &str, extension: &str) -> Result<String> {
+    let name = format!("{kind}-{rows}x{columns}-{dtype}.{extension}");
+    input(&name, "make_table.py", &[&rows.to_string(), &columns.to_string(), kind, dtype])
+}
+
+/// A table in memory of independent, uniform values. `kind` is `binary` or `real`.
+///
+/// # Errors
+/// If it has no rows or no columns.
+pub fn uniform_table(kind: &str, rows: usize, columns: usize) -> Result<Table> {
+    let column = |index: usize| {
+        let mut stream = Stream::new(1, index as u64);
+        Column::new(
+            (0..rows)
+                .map(|_| if kind == "real" { stream.uniform() } else { stream.uniform().round() })
+                .collect(),
+        )
+    };
+    Ok(Table::new((0..columns).into_par_iter().map(column).collect(), Range::UNIT)?)
 }
 
 /// The folder of real tables given to `cargo xtask bench --data`.
