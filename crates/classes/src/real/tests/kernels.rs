@@ -1,0 +1,151 @@
+use super::*;
+use crate::real::{Gram, Kernel, KernelBall, Linear};
+use crate::{Class, Error, Result, Sample};
+
+type Formula = fn(&[f64], &[f64]) -> f64;
+
+fn distance(x: &[f64], y: &[f64], power: i32) -> f64 {
+    x.iter().zip(y).map(|(a, b)| (a - b).abs().powi(power)).sum()
+}
+
+fn kernels() -> Result<[(Kernel, Formula); 4]> {
+    Ok([
+        (Kernel::gaussian(0.5)?, |x, y| (-2.0 * distance(x, y, 2)).exp()),
+        (Kernel::laplacian(2.0)?.with_bias(3.0)?, |x, y| 3.0 + (-0.5 * distance(x, y, 1)).exp()),
+        (Kernel::LINEAR, inner),
+        (Kernel::polynomial(3, 0.5)?, |x, y| (inner(x, y) + 0.5).powi(3)),
+    ])
+}
+
+#[test]
+fn entries_and_products_match_the_formulas() -> Result<()> {
+    let mut stream = Stream::new(31, 0);
+    for (kernel, formula) in kernels()? {
+        for rows in [1, 2, 17, 530] {
+            let (points, vector) = (cube(&mut stream, rows, 3, rows == 17), weights(&mut stream, rows));
+            let gram = Gram::new(kernel, &points)?;
+            for (row, product) in gram.product(&vector)?.into_iter().enumerate() {
+                let expected: Vec<f64> = points.iter().map(|other| formula(points.row(row), other)).collect();
+                (0..rows).for_each(|column| assert_near(gram.entry(row, column), expected[column], 1e-14));
+                assert_near(product, inner(&expected, &vector), 1e-11);
+                assert_near(kernel.value(points.row(row), points.row(0))?, expected[0], 1e-14);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_exponential_is_accurate_down_to_underflow() -> Result<()> {
+    let kernel = Kernel::laplacian(1.0)?;
+    for step in 0..7_000 {
+        let distance = f64::from(step) * 0.099_99;
+        assert_near(kernel.value(&[0.0], &[distance])? / libm::exp(-distance), 1.0, f64::EPSILON);
+    }
+    assert_eq!([701.0, f64::MAX].map(|far| kernel.value(&[-far], &[far])), [Ok(0.0), Ok(0.0)]);
+    Ok(())
+}
+
+#[test]
+fn moving_the_points_far_from_the_origin_changes_no_entry() -> Result<()> {
+    let near = cube(&mut Stream::new(32, 0), 40, 3, true);
+    let far = Points::new(3, near.as_slice().iter().map(|value| value + 1e14).collect())?;
+    let kernel = Kernel::gaussian(0.7)?;
+    let (near, far) = (Gram::new(kernel, &near)?, Gram::new(kernel, &far)?);
+    assert!((0..1_600).all(|index| near.entry(index / 40, index % 40) == far.entry(index / 40, index % 40)));
+    Ok(())
+}
+
+#[test]
+fn the_spectrum_is_an_eigendecomposition() -> Result<()> {
+    for (kernel, _) in kernels()? {
+        let gram = Gram::new(kernel, &cube(&mut Stream::new(33, 0), 40, 2, true))?;
+        let (spectrum, values) = (gram.spectrum()?, gram.eigenvalues()?);
+        assert_near(values.iter().sum(), gram.trace(), 1e-12);
+        for (index, vector) in spectrum.vectors().enumerate() {
+            assert_near(spectrum.values()[index], values[index], 1e-11);
+            assert_near(inner(vector, vector), 1.0, 1e-12);
+            gram.product(vector)?
+                .iter()
+                .zip(vector)
+                .for_each(|(a, b)| assert_near(*a, values[index] * b, 1e-10));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn leading_eigenvalues_are_lower_bounds_that_hold_most_of_the_trace() -> Result<()> {
+    for ((kernel, _), missed) in kernels()?.into_iter().zip([1e-3, 0.02, 1e-12, 1e-12]) {
+        let gram = Gram::new(kernel, &cube(&mut Stream::new(37, 0), 150, 2, false))?;
+        let (leading, all) = (gram.leading_eigenvalues(50)?, gram.eigenvalues()?);
+        assert!(leading.iter().zip(&all).all(|(low, value)| *low <= value + 1e-12 * all[0]));
+        assert_near(leading.iter().sum(), gram.trace(), missed);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_bound_on_the_largest_eigenvalue_is_true_and_close() -> Result<()> {
+    for (kernel, _) in kernels()? {
+        let gram = Gram::new(kernel, &cube(&mut Stream::new(34, 0), 270, 3, false))?;
+        let ratio = gram.largest_eigenvalue() / gram.eigenvalues()?[0];
+        assert!((1.0..1.001).contains(&ratio), "{kernel}: {ratio}");
+    }
+    Ok(())
+}
+
+/// The kernel (xy + 1)² has the features x², √2 x and 1.
+#[test]
+fn a_kernel_ball_is_the_euclidean_ball_of_its_features() -> Result<()> {
+    let ball = KernelBall::on_inputs(Kernel::polynomial(2, 1.0)?, 3.0, 1.0)?.with_offset(0.5)?;
+    let linear = Linear::ball(2.0, 3.0, 2.0)?.with_offset(0.5)?;
+    assert_eq!((ball.values(), ball.fat_dimension(0.5)), (linear.values(), linear.fat_dimension(0.5)));
+    for case in 0..200 {
+        let mut stream = Stream::new(35, case);
+        let rows = 1 + stream.below(8);
+        let (points, weights) = (cube(&mut stream, rows, 1, case % 2 == 0), weights(&mut stream, rows));
+        let features =
+            Points::new(3, points.feature(0).flat_map(|x| [x * x, 2_f64.sqrt() * x, 1.0]).collect())?;
+        let (ours, theirs) = (ball.project(&points)?, linear.project(&features)?);
+        let (bracket, truth) = (attained(&*ours, &weights).0, theirs.maximize(&weights, None).upper);
+        assert!(bracket.lower - 1e-9 <= truth && truth <= bracket.upper + 1e-9);
+        assert!(bracket.upper - bracket.lower < 1e-5);
+        assert_near(ours.largest_norm(), theirs.largest_norm(), 1e-9);
+    }
+    Ok(())
+}
+
+#[test]
+fn batches_of_signs_agree_with_single_draws_of_a_kernel_ball() -> Result<()> {
+    for (rows, (kernel, _)) in [301, 128, 1, 67].into_iter().zip(kernels()?) {
+        let points = cube(&mut Stream::new(36, 0), rows, 3, false);
+        assert_batch_agrees(&*KernelBall::on_inputs(kernel, 2.0, 2.0)?.with_offset(1.0)?.project(&points)?);
+    }
+    Ok(())
+}
+
+#[test]
+fn bad_kernels_and_samples_are_refused() -> Result<()> {
+    let gaussian = Kernel::gaussian(1.0)?;
+    let refused = [
+        Kernel::gaussian(0.0).err(),
+        Kernel::laplacian(f64::NAN).err(),
+        Kernel::polynomial(0, 1.0).err(),
+        Kernel::polynomial(2, -1.0).err(),
+        gaussian.with_bias(-1.0).err(),
+        KernelBall::new(gaussian, f64::INFINITY).err(),
+        KernelBall::new(gaussian, 1.0)?.with_offset(-1.0).err(),
+        Gram::new(Kernel::LINEAR, &Points::line(vec![1e200])?).err(),
+    ];
+    assert!(refused.iter().all(|error| matches!(error, Some(Error::Parameter { .. }))));
+    assert!(matches!(KernelBall::new(Kernel::LINEAR, 1.0), Err(Error::Unsupported { .. })));
+    let many = Points::line(vec![2.0; Gram::MAX_ROWS + 1])?;
+    assert!(matches!(Gram::new(gaussian, &many), Err(Error::TooLarge { .. })));
+    let (two, ball) = (many.select(&[0, 1])?, KernelBall::on_inputs(Kernel::LINEAR, 1.0, 1.0)?);
+    assert!(matches!(ball.project(&two).err(), Some(Error::OutOfRange { .. })));
+    let gram = Gram::new(gaussian, &two)?;
+    assert!(matches!(gram.product(&[1.0]), Err(Error::Length { .. })));
+    assert!(matches!(gram.product(&[1.0, f64::NAN]), Err(Error::NotFinite { .. })));
+    Ok(())
+}
