@@ -1,7 +1,7 @@
 //! Binomial tails in logarithms, and the Clopper–Pearson limits that invert them.
 //!
-//! The mass is Loader's (2000) saddle-point form, and a tail is the mass times the continued
-//! fraction of DiDonato and Morris (1992). Neither loses accuracy as `n` grows.
+//! The mass is Loader's (2000) saddle-point form, and a tail is the mass times a short sum or the
+//! continued fraction of DiDonato and Morris (1992). Neither loses accuracy as `n` grows.
 
 use std::f64::consts::{LN_2, TAU};
 use std::num::NonZeroU64;
@@ -187,22 +187,35 @@ impl Binomial {
     }
 
     fn ln_at_most(self, k: f64) -> f64 {
-        if k >= self.n || self.p == 0.0 {
-            0.0
-        } else if k == 0.0 || self.q == 0.0 {
-            self.ln_mass(k)
-        } else if self.mean_above(k) >= self.q - self.p.min(self.q) {
-            self.ln_small_tail(k)
-        } else {
-            libm::log1p(-libm::exp(self.mirrored().ln_small_tail(self.n - k - 1.0)))
-        }
+        if k >= self.n || self.p == 0.0 { 0.0 } else { self.ln_tail_and_mass(k).0 }
     }
 
-    /// ln P(X ≤ k) for a `k` that is not much above the mean: ln I_q(n − k, k + 1).
-    fn ln_small_tail(self, k: f64) -> f64 {
+    /// ln P(X ≤ k) and ln P(X = k), for `k < n`.
+    fn ln_tail_and_mass(self, k: f64) -> (f64, f64) {
+        let ln_mass = self.ln_mass(k);
+        let ln_tail = if k == 0.0 || self.q == 0.0 {
+            ln_mass
+        } else if self.mean_above(k) >= self.q - self.p.min(self.q) {
+            ln_mass + libm::log(self.tail_over_mass(k))
+        } else {
+            let (other, above) = (self.mirrored(), self.n - k - 1.0);
+            libm::log1p(-libm::exp(other.ln_mass(above)) * other.tail_over_mass(above))
+        };
+        (ln_tail, ln_mass)
+    }
+
+    /// P(X ≤ k)/P(X = k) for a `k` that is not much above the mean.
+    fn tail_over_mass(self, k: f64) -> f64 {
         let (a, b, x, y) = (self.n - k, k + 1.0, self.q, self.p);
-        if k == 0.0 {
-            return self.ln_mass(k);
+        if k * x <= 400.0 {
+            // With so small a variance, adding the masses is quicker than the fraction.
+            let (odds, mut sum, mut term, mut count) = (x / y, 1.0, 1.0, k);
+            while count > 0.0 && term > 0.05 * f64::EPSILON * sum {
+                term *= odds * count / (self.n - count + 1.0);
+                sum += term;
+                count -= 1.0;
+            }
+            return sum;
         }
         let c = 1.0 + self.mean_above(k) - x;
         let (c0, c1) = (b / a, 1.0 + 1.0 / a);
@@ -227,7 +240,37 @@ impl Binomial {
             }
             term += 1.0;
         }
-        self.ln_mass(k) + libm::log(a * y * fraction)
+        a * y * fraction
+    }
+
+    /// The change in the log odds that lowers P(X ≤ k) by `drop` times its slope, starting from
+    /// a `guess` that is small against the spread of the law.
+    ///
+    /// At the probability p + p q u, the slope is in proportion to (1 + q u)^k (1 − p u)^(n−k−1).
+    /// Its power series is integrated term by term, which saves evaluating a second tail.
+    fn short_step(self, k: f64, drop: f64, guess: f64, tolerance: f64) -> Option<f64> {
+        let Self { n, p, q } = self;
+        let rise = p - self.mean_above(k);
+        let mut u = guess;
+        for _ in 0..4 {
+            let (mut before, mut term, mut slope, mut area) = (0.0, 1.0, 1.0, 1.0);
+            let (mut j, mut share) = (0.0, 1.0);
+            while f64::abs(before) + f64::abs(term) > f64::EPSILON && j < 40.0 {
+                let (near, far) = ((rise - (q - p) * j) * u * share, p * q * (j - n) * u * u * share);
+                (before, term) = (term, near * term + far * before);
+                (j, share) = (j + 1.0, 1.0 / (j + 2.0));
+                slope += term;
+                area += term * share;
+            }
+            // Halley's step, whose error is of the order of its cube.
+            let newton = (drop - area * u) / slope;
+            let bend = (rise - (n - 1.0) * p * q * u) / ((1.0 + q * u) * (1.0 - p * u));
+            u += newton / (1.0 + 0.5 * newton * bend);
+            if newton.abs() <= tolerance && j < 40.0 {
+                return Some(libm::log1p(u / (1.0 - p * u)));
+            }
+        }
+        None
     }
 }
 
@@ -251,18 +294,24 @@ fn upper_limit(n: f64, k: f64, delta: Delta) -> Binomial {
     };
     // The tail is log-concave in the log odds, so every Newton step lands on the safe side of
     // the root, and the steps then shrink quadratically.
-    let spread = (1.0 / (k + 1.0) + 1.0 / (n - k)).sqrt();
     let mut log_odds = first_guess(k + 1.0, n - k, delta).min(EDGE);
     for _ in 0..40 {
         let law = Binomial::from_log_odds(n, log_odds);
-        let ln_tail = law.ln_at_most(k);
-        let slope = (n - k) * law.p * libm::exp(law.ln_mass(k) - ln_tail);
+        let (ln_tail, ln_mass) = law.ln_tail_and_mass(k);
+        let slope = (n - k) * law.p * libm::exp(ln_mass - ln_tail);
         let step = (ln_tail - target) / slope;
         if !step.is_finite() {
             break;
         }
+        // The slope changes little over this distance.
+        let reach = (law.mean_above(k).abs() + 1.0 + (n * law.p * law.q).sqrt()).recip();
+        if step.abs() <= 0.5 * reach
+            && let Some(step) = law.short_step(k, -libm::expm1(target - ln_tail) / slope, step, 1e-5 * reach)
+        {
+            return outward(log_odds + step);
+        }
         log_odds += step;
-        if step.abs() <= 3e-7 * spread || (log_odds >= EDGE && step > 0.0 && law.q < 1e-300) {
+        if step.abs() <= 1e-15 * log_odds.abs() || (log_odds >= EDGE && step > 0.0 && law.q < 1e-300) {
             return outward(log_odds);
         }
         log_odds = log_odds.min(EDGE);

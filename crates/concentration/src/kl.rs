@@ -53,7 +53,25 @@ fn inverse(q: f64, level: f64, end: f64) -> Result<f64> {
         return Ok(q);
     }
     let level = level * (1.0 + 32.0 * f64::EPSILON);
-    Ok(search::bisect(end, q, |p| divergence_at(q, p, q - p) >= level))
+    let excess = |p: f64| divergence_at(q, p, q - p) - level;
+    // kl is convex in the log odds of p, so Newton's method converges there from any start.
+    let (side, mut p) = (2.0 * end - 1.0, q);
+    let mut step = side * (2.0 * level / (q * (1.0 - q))).sqrt().min(2.0);
+    for _ in 0..12 {
+        let odds = p * libm::exp(step);
+        p = odds / (1.0 - p + odds);
+        if step * step <= 1e-15 * (p - q).abs() {
+            let nudged = p * (1.0 + side * 8.0 * f64::EPSILON);
+            if nudged <= 1.0 && side * (nudged - q) > 0.0 && excess(nudged) >= 0.0 {
+                return Ok(nudged);
+            }
+        }
+        step = excess(p) / (q - p);
+        if !step.is_finite() {
+            break;
+        }
+    }
+    Ok(search::bisect(end, q, |p| excess(p) >= 0.0))
 }
 
 /// An upper limit for the mean of values between 0 and 1, from their sample mean.

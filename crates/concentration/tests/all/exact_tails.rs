@@ -10,7 +10,7 @@ use crate::laws::{Law, convolve, delta, size};
 
 #[test]
 fn binomial_tails_equal_convolution() -> Result<()> {
-    for n in [0, 1, 2, 3, 7, 15, 16, 17, 40, 130] {
+    for n in [0, 1, 2, 3, 7, 15, 16, 17, 40, 130, 1_700] {
         for p in [0.0, 1.0 / 128.0, 0.25, 0.5, 0.625, 127.0 / 128.0, 1.0] {
             let masses = convolve(&[1.0 - p, p], n);
             for (k, &mass) in (0..).zip(&masses) {
@@ -18,11 +18,16 @@ fn binomial_tails_equal_convolution() -> Result<()> {
                 assert_relative_eq!(
                     binomial::ln_pmf(n, k, p)?.exp(),
                     mass,
-                    epsilon = 0.0,
+                    epsilon = 1e-290,
                     max_relative = 1e-12
                 );
                 for (ours, part) in [(binomial::ln_cdf(n, k, p)?, low), (binomial::ln_sf(n, k, p)?, high)] {
-                    assert_relative_eq!(ours.exp(), part.iter().sum(), epsilon = 0.0, max_relative = 1e-12);
+                    assert_relative_eq!(
+                        ours.exp(),
+                        part.iter().sum(),
+                        epsilon = 1e-290,
+                        max_relative = 1e-12
+                    );
                 }
             }
             assert_eq!(binomial::ln_sf(n, n + 1, p)?, f64::NEG_INFINITY);
@@ -137,6 +142,22 @@ fn kl_is_accurate_at_its_edges() -> Result<()> {
     assert_eq!((kl::divergence(0.0, 0.0)?, kl::divergence(1.0, 1.0)?), (0.0, 0.0));
     assert_eq!((kl::divergence(0.1, 0.0)?, kl::divergence(0.1, 1.0)?), (f64::INFINITY, f64::INFINITY));
     assert_eq!((kl::inverse_upper(0.3, 0.0)?, kl::inverse_upper(0.3, 1e300)?), (0.3, 1.0));
+    Ok(())
+}
+
+#[test]
+fn kl_inverses_are_safe_and_tight() -> Result<()> {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    for _ in 0..20_000 {
+        let small = 10_f64.powf(random.random_range(-16.0..0.0));
+        let q = if random.random() { small } else { 1.0 - small };
+        let level = 10_f64.powf(random.random_range(-25.0..3.0));
+        let (lower, upper) = (kl::inverse_lower(q, level)?, kl::inverse_upper(q, level)?);
+        assert!(lower <= q && kl::divergence(q, lower)? >= level || lower == 0.0);
+        assert!(upper >= q && kl::divergence(q, upper)? >= level || upper == 1.0);
+        assert!(kl::divergence(q, (lower * (1.0 + 1e-10) + 1e-300).min(q))? < level, "{q}, {level}");
+        assert!(kl::divergence(q, (upper * (1.0 - 1e-13)).max(q))? < level, "{q}, {level}");
+    }
     Ok(())
 }
 
