@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Stump, walk};
+use super::{Stump, better, walk};
 use crate::line::Line;
 use crate::{Bracket, Finite, Points, Projection, Result, SignBlock, Values};
 
@@ -52,13 +52,13 @@ impl<'a> Cuts<'a> {
             }
             let upper = (total - least.0, Cut { feature, group: least.1, above: true });
             let lower = (most.0, Cut { feature, group: most.1, above: false });
-            if self.both_ways && lower.0 > upper.0 { lower } else { upper }
+            if self.both_ways { better(upper, lower) } else { upper }
         };
         let lines = self.lines.par_iter().enumerate().with_min_len(1 + 32_768 / weights.len());
         let candidates: Vec<_> = lines.map(best_on).collect();
         let group = if total > 0.0 { 0 } else { self.lines[0].groups() };
         let constant = (total.max(0.0), Cut { feature: 0, group, above: true });
-        candidates.into_iter().fold(constant, |best, next| if next.0 > best.0 { next } else { best })
+        candidates.into_iter().fold(constant, better)
     }
 
     pub(super) fn stump(&self, Cut { feature, group, above }: Cut) -> Stump {

@@ -63,6 +63,24 @@ pub(super) fn number(value: f64) -> String {
     if is_plain { format!("{rounded}") } else { format!("{rounded:e}") }
 }
 
+/// The condition that a feature is above `low` and at most `high`, unless it always holds.
+pub(super) fn span(name: &str, [low, high]: [f64; 2]) -> Option<String> {
+    match (low.is_finite(), high.is_finite()) {
+        (true, true) => Some(format!("{} < {name} <= {}", number(low), number(high))),
+        (true, false) => Some(format!("{name} > {}", number(low))),
+        (false, true) => Some(format!("{name} <= {}", number(high))),
+        (false, false) => None,
+    }
+}
+
+pub(super) fn always(value: bool) -> String {
+    format!("always {}", u8::from(value))
+}
+
+pub(super) fn one_if(condition: &str) -> String {
+    format!("1 if {condition}, else 0")
+}
+
 macro_rules! display_by_describing {
     ($predictor:ty) => {
         impl std::fmt::Display for $predictor {

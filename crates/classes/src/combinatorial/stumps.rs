@@ -3,7 +3,7 @@
 use rademacher_concentration::check;
 
 use super::cuts::Cuts;
-use super::erm::{check_weights, display_by_describing, name, number};
+use super::erm::{always, check_weights, display_by_describing, name, number, one_if};
 use super::{Argmax, Describe, ln_patterns};
 use crate::{Class, Points, Predictor, Projection, Result, Values};
 
@@ -180,10 +180,7 @@ impl Predictor for Stump {
 
 impl Describe for Stump {
     fn describe(&self, names: &[&str]) -> String {
-        match self.constant() {
-            Some(value) => format!("always {}", u8::from(value)),
-            None => format!("1 if {}, else 0", self.condition(names)),
-        }
+        self.constant().map_or_else(|| one_if(&self.condition(names)), always)
     }
 }
 

@@ -9,8 +9,10 @@ use rand_distr::weighted::WeightedAliasIndex;
 use crate::compose::Loss;
 use crate::{Bracket, Error, Labelled, Predictor, Projection, Result, Sample, Stream};
 
-/// The most rows that are drawn one by one.
-const MOST_DRAWN: u64 = 1 << 31;
+/// Checks the size of a sample whose rows are drawn one by one.
+pub(super) fn check_drawn(n: NonZeroU64) -> Result<()> {
+    check::at_most("rows in a sample", n.get(), 1 << 28)
+}
 
 /// Weighted rows to draw i.i.d. samples from.
 ///
@@ -79,16 +81,16 @@ impl<X: Sample> Population<X> {
     /// The row numbers of an i.i.d. sample.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] past 2³¹ rows.
+    /// [`Error::TooLarge`] past 2²⁸ rows.
     pub fn draw_rows(&self, n: NonZeroU64, stream: &mut Stream) -> Result<Vec<usize>> {
-        check::at_most("rows in a sample", n.get(), MOST_DRAWN)?;
+        check_drawn(n)?;
         Ok((0..n.get()).map(|_| self.draw_row(stream)).collect())
     }
 
     /// An i.i.d. sample: the rows that [`draw_rows`](Self::draw_rows) names.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] past 2³¹ rows.
+    /// [`Error::TooLarge`] past 2²⁸ rows.
     pub fn draw(&self, n: NonZeroU64, stream: &mut Stream) -> Result<X> {
         self.support.select(&self.draw_rows(n, stream)?)
     }
