@@ -1,3 +1,62 @@
-//! The `rademacher` command.
+//! The `rademacher` command: arguments in, text, JSON or HTML out.
 
-fn main() {}
+mod certify;
+mod html;
+mod input;
+mod options;
+mod output;
+mod units;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+/// Learning theory that returns numbers.
+///
+/// You scored several models, prompts or settings on the same examples and picked the best.
+/// `certify` says, with a finite-sample guarantee, how good the winner really is.
+#[derive(Parser)]
+#[command(name = "rademacher", version, after_help = AFTER_HELP)]
+enum Command {
+    Certify(certify::Arguments),
+    /// Write a completion script for a shell to standard output.
+    #[command(after_help = "Example:\n  source <(rademacher completions bash)")]
+    Completions {
+        /// The shell.
+        shell: clap_complete::Shell,
+    },
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  rademacher certify --scores results.csv
+  rademacher help certify
+
+Exit codes: 0 done, 1 a --require-... gate was not met, 2 bad input.";
+
+/// The gates that a run did not meet, each as a sentence.
+type Unmet = Vec<String>;
+
+fn run(command: Command) -> anyhow::Result<Unmet> {
+    match command {
+        Command::Certify(arguments) => certify::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "rademacher", &mut script);
+            output::print(&String::from_utf8(script)?).map(|()| Unmet::new())
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(unmet) => {
+            unmet.iter().for_each(|gate| output::complain("not met", gate));
+            ExitCode::from(u8::from(!unmet.is_empty()))
+        }
+        Err(error) => {
+            output::complain("error", &format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
