@@ -8,9 +8,7 @@ use rademacher_classes::combinatorial::{
 };
 use rademacher_classes::compose::{LossClass, SymmetricHull};
 use rademacher_classes::simulate::NoisyThreshold;
-use rademacher_classes::{
-    Bracket, Class, Labelled, Learner, Points, Projection, Sample, SignBlock, Stream,
-};
+use rademacher_classes::{Bracket, Class, Labelled, Learner, Points, Projection, Sample, SignBlock, Stream};
 
 const DRAWS: usize = 512;
 
@@ -30,7 +28,8 @@ fn sample(rows: usize, features: usize) -> Result<Labelled> {
 /// The cost of one supremum, over a few vectors of normal weights.
 fn per_weights(projection: &dyn Projection, vectors: usize) -> Cost {
     let weights = normals(vectors * projection.rows(), 3);
-    let suprema = || weights.chunks(projection.rows()).map(|weights| projection.maximize(weights, None).upper);
+    let suprema =
+        || weights.chunks(projection.rows()).map(|weights| projection.maximize(weights, None).upper);
     library(|| suprema().sum::<f64>()).per(vectors)
 }
 
@@ -68,7 +67,12 @@ fn against_peers() -> Result<()> {
                 "tree" => fitting(&Erm(Trees::new(features)?), &sample)?,
                 _ => fitting(&Boosting::new(50)?, &sample)?,
             };
-            report(&name, ours, against, peer("classes.py", [job, &rows.to_string(), &features.to_string()])?);
+            report(
+                &name,
+                ours,
+                against,
+                peer("classes.py", [job, &rows.to_string(), &features.to_string()])?,
+            );
         }
     }
     Ok(())
@@ -87,7 +91,12 @@ const QUADRATIC: Law = ("n^2", 2, 0);
 const SWEEP: Law = ("n^2 log n", 2, 1);
 
 /// Reports the cost at 10 n beside what `law` predicts from the cost at n.
-fn scaling(title: &str, n: usize, (law, power, logs): Law, cost: impl Fn(usize) -> Result<Cost>) -> Result<()> {
+fn scaling(
+    title: &str,
+    n: usize,
+    (law, power, logs): Law,
+    cost: impl Fn(usize) -> Result<Cost>,
+) -> Result<()> {
     let name = format!("scaling: {title}, n = {}", 10 * n);
     if wanted(&name) {
         let growth = 10_f64.powi(power) * (10.0 * n as f64).log(n as f64).powi(logs);
@@ -118,10 +127,13 @@ fn stated_costs() -> Result<()> {
     scaling("signs for the symmetric hull of threshold losses", 100_000, LINEAR, |n| {
         Ok(per_draw(&*SymmetricHull(LossClass::zero_one(Thresholds)?).project(&sample(n, 1)?)?))
     })?;
-    scaling("condensing on 20 features", 2_000, QUADRATIC, |n| fitting(&CondensedNeighbour, &sample(n, 20)?))?;
+    scaling("condensing on 20 features", 2_000, QUADRATIC, |n| {
+        fitting(&CondensedNeighbour, &sample(n, 20)?)
+    })?;
     scaling("true deviation of thresholds on a population", 10_000, LINEAR, |n| {
         let n = (n as u64).try_into()?;
-        let (population, losses) = (NoisyThreshold::new(0.5, 0.1)?.on_grid(n)?, LossClass::zero_one(Thresholds)?);
+        let (population, losses) =
+            (NoisyThreshold::new(0.5, 0.1)?.on_grid(n)?, LossClass::zero_one(Thresholds)?);
         let (projection, mut stream) = (losses.project(population.support())?, Stream::new(5, 0));
         Ok(library(|| population.deviation(&*projection, &population.draw_counts(n, &mut stream))))
     })

@@ -1,5 +1,6 @@
 //! One feature of a sample, sorted once, with tied inputs pooled into groups.
 
+use fearless_simd::{Level, dispatch};
 use rademacher_concentration::check;
 use rayon::prelude::*;
 
@@ -45,25 +46,30 @@ impl<'a> Line<'a> {
     /// Sorts every feature, on all threads.
     pub(crate) fn each_feature(points: &'a Points) -> Result<Vec<Self>> {
         check::at_most("rows", points.rows() as u64, u64::from(Step::LAST - 1))?;
-        // Neighbouring features share cache lines, so a few are read in one pass.
+        // Neighbouring features share cache lines, so up to eight are read in one pass.
         let features = points.features();
-        let width = features.div_ceil(rayon::current_num_threads()).min(5);
-        let batches = (0..features).into_par_iter().step_by(width);
-        let small = if points.as_slice().len() < 4_096 { features } else { 1 };
-        let batch = |sorter: &mut Sorter, first: usize| {
-            let mut keys = vec![Vec::new(); width.min(features - first)];
-            keys.iter_mut().for_each(|keys| keys.reserve_exact(points.rows()));
-            for point in points.iter() {
-                keys.iter_mut().zip(&point[first..]).for_each(|(keys, &value)| keys.push(key(value)));
+        let threads = if points.as_slice().len() < 4_096 { 1 } else { rayon::current_num_threads() };
+        let share = features.div_ceil(threads);
+        let width = share.div_ceil(share.div_ceil(8));
+        let sort_from = |first: usize| {
+            let (end, mut sorter) = (features.min(first + share), Sorter::default());
+            let mut keys: Vec<Vec<u64>> = (0..width).map(|_| Vec::with_capacity(points.rows())).collect();
+            let mut lines = Vec::with_capacity(share);
+            for first in (first..end).step_by(width) {
+                for block in points.as_slice().chunks(128 * features) {
+                    for (keys, feature) in keys.iter_mut().zip(first..end) {
+                        keys.extend(block.chunks_exact(features).map(|point| key(point[feature])));
+                    }
+                }
+                for (keys, feature) in keys.iter_mut().zip(first..end) {
+                    let (steps, groups) = dispatch!(Level::new(), _ => sorter.sort(keys));
+                    lines.push(Self { points, feature, steps, groups });
+                    keys.clear();
+                }
             }
-            let line = |(feature, keys): (usize, Vec<u64>)| {
-                let steps = sorter.sort(&keys);
-                let groups = steps.iter().filter(|step| step.ends_group()).count();
-                Self { points, feature, steps, groups }
-            };
-            (first..).zip(keys).map(line).collect::<Vec<_>>()
+            lines
         };
-        Ok(batches.with_min_len(small).map_init(Sorter::default, batch).flatten_iter().collect())
+        Ok((0..features).into_par_iter().step_by(share).flat_map_iter(sort_from).collect())
     }
 
     /// The number of rows.
@@ -148,8 +154,9 @@ impl Sorter {
     const DIGIT_BITS: u32 = 11;
 
     /// Sorts by the 33 leading bits that vary, packed with the row into one word, and then
-    /// settles the runs that those bits leave tied.
-    fn sort(&mut self, keys: &[u64]) -> Vec<Step> {
+    /// settles the runs that those bits leave tied. Returns the steps and the number of groups.
+    #[inline(always)]
+    fn sort(&mut self, keys: &[u64]) -> (Vec<Step>, usize) {
         let (least, most) =
             keys.iter().fold((u64::MAX, 0), |(low, high), &key| (low.min(key), high.max(key)));
         let dropped = Self::ROW_BITS.saturating_sub((most - least).leading_zeros());
@@ -163,17 +170,23 @@ impl Sorter {
         }
         let row = |item: u64| item as u32 & !Step::LAST;
         let key = |item: &u64| keys[row(*item) as usize];
+        let step = |item: u64, ends: bool| Step(row(item) | if ends { Step::LAST } else { 0 });
+        let rough = |(&item, &next): (&u64, &u64)| step(item, (item ^ next) >> Self::ROW_BITS != 0);
         let mut steps = Vec::with_capacity(keys.len());
-        for run in self.items.chunk_by_mut(|left, right| (left ^ right) >> Self::ROW_BITS == 0) {
-            if run.len() > 1 {
-                run.sort_by_key(key);
-                let step =
-                    |pair: &[u64]| row(pair[0]) | if key(&pair[0]) < key(&pair[1]) { Step::LAST } else { 0 };
-                steps.extend(run.windows(2).map(step).map(Step));
+        steps.extend(self.items.iter().zip(&self.items[1..]).map(rough));
+        steps.push(step(self.items[keys.len() - 1], true));
+        let mut done = 0;
+        while let Some(skipped) = steps[done..].iter().position(|step| !step.ends_group()) {
+            let start = done + skipped;
+            done = start + 1 + steps[start..].iter().take_while(|step| !step.ends_group()).count();
+            let run = &mut self.items[start..done];
+            run.sort_by_key(key);
+            for (index, out) in steps[start..done].iter_mut().enumerate() {
+                *out = step(run[index], run.get(index + 1).is_none_or(|next| key(&run[index]) < key(next)));
             }
-            steps.push(Step(row(run[run.len() - 1]) | Step::LAST));
         }
-        steps
+        let groups = steps.iter().filter(|step| step.ends_group()).count();
+        (steps, groups)
     }
 
     fn radix_sort(&mut self) {

@@ -91,12 +91,13 @@ impl<'a> Affine<'a> {
         }
     }
 
-    /// Calls `job` with the weights for the base.
+    /// Calls `job` with the weights for the base, for one vector or several.
     fn with_weights<T>(&self, weights: &[f64], job: impl FnOnce(&[f64]) -> T) -> T {
         match &self.slopes {
             Some(slopes) => job(&slopes
                 .each
                 .iter()
+                .cycle()
                 .zip(weights)
                 .map(|(slope, weight)| slope * weight)
                 .collect::<Vec<_>>()),
@@ -114,6 +115,10 @@ impl<'a> Affine<'a> {
     fn finite_base(&self) -> &dyn Finite {
         self.base.as_finite().expect("only `as_finite` hands out this capability, after asking the base")
     }
+}
+
+fn mapped(sum: Bracket, scale: f64, offset: f64) -> Bracket {
+    Bracket { lower: scale * sum.lower + offset, upper: scale * sum.upper + offset }
 }
 
 /// Calls `job` with each draw as weights.
@@ -139,8 +144,14 @@ impl Projection for Affine<'_> {
         if let Some(witness) = witness {
             self.apply(witness);
         }
-        let offset = self.offsets.sum(weights);
-        Bracket { lower: base.lower + offset, upper: base.upper + offset }
+        mapped(base, 1.0, self.offsets.sum(weights))
+    }
+
+    fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
+        self.with_weights(weights, |weights| self.base.maximize_each(weights, out));
+        for (weights, out) in weights.chunks_exact(self.rows()).zip(out) {
+            *out = mapped(*out, 1.0, self.offsets.sum(weights));
+        }
     }
 
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
@@ -149,8 +160,7 @@ impl Projection for Affine<'_> {
         };
         self.base.maximize_signs(&base_signs, out);
         for (draw, out) in out.iter_mut().enumerate() {
-            let offset = self.offsets.signed_sum(signs.words(draw));
-            *out = Bracket { lower: scale * out.lower + offset, upper: scale * out.upper + offset };
+            *out = mapped(*out, scale, self.offsets.signed_sum(signs.words(draw)));
         }
     }
 

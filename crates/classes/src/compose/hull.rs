@@ -141,6 +141,17 @@ impl<'a> Hull<'a> {
         Ok(Self { values: kind.values(base.values())?, base, kind })
     }
 
+    /// Turns suprema of the base into ours. `of_negatives` finds those of its negatives.
+    fn widen(&self, out: &mut [Bracket], of_negatives: impl FnOnce(&mut [Bracket])) {
+        let mut added = vec![Bracket::exact(0.0); out.len()];
+        match self.kind {
+            Kind::Convex => return,
+            Kind::Star => {}
+            Kind::Symmetric => of_negatives(&mut added),
+        }
+        out.iter_mut().zip(added).for_each(|(out, added)| *out = larger(*out, added));
+    }
+
     fn listed(&self) -> &dyn Finite {
         self.base.as_finite().expect("a hull is handed out as finite only if its base is")
     }
@@ -148,6 +159,10 @@ impl<'a> Hull<'a> {
 
 fn larger(left: Bracket, right: Bracket) -> Bracket {
     Bracket { lower: left.lower.max(right.lower), upper: left.upper.max(right.upper) }
+}
+
+fn reversed(weights: &[f64]) -> Vec<f64> {
+    weights.iter().map(|weight| -weight).collect()
 }
 
 fn negate(from: &[f64], out: &mut [f64]) {
@@ -170,10 +185,7 @@ impl Projection for Hull<'_> {
         let added = match self.kind {
             Kind::Convex => base,
             Kind::Star => Bracket::exact(0.0),
-            Kind::Symmetric => {
-                let reversed: Vec<f64> = weights.iter().map(|weight| -weight).collect();
-                self.base.maximize(&reversed, rival.as_deref_mut())
-            }
+            Kind::Symmetric => self.base.maximize(&reversed(weights), rival.as_deref_mut()),
         };
         if let Some((witness, rival)) = witness.zip(rival).filter(|_| added.lower > base.lower) {
             negate(&rival, witness);
@@ -181,15 +193,14 @@ impl Projection for Hull<'_> {
         larger(base, added)
     }
 
+    fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
+        self.base.maximize_each(weights, out);
+        self.widen(out, |added| self.base.maximize_each(&reversed(weights), added));
+    }
+
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
         self.base.maximize_signs(signs, out);
-        let mut added = vec![Bracket::exact(0.0); out.len()];
-        match self.kind {
-            Kind::Convex => return,
-            Kind::Star => {}
-            Kind::Symmetric => self.base.maximize_signs(&signs.negated(), &mut added),
-        }
-        out.iter_mut().zip(added).for_each(|(out, added)| *out = larger(*out, added));
+        self.widen(out, |added| self.base.maximize_signs(&signs.negated(), added));
     }
 
     fn largest_norm(&self) -> f64 {

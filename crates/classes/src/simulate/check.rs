@@ -20,7 +20,8 @@ const ENUMERATED_ROWS: usize = 9;
 /// - a witness attains the lower end of its bracket, has the declared values and norm, and does
 ///   not beat the upper end for any other weights;
 /// - repeated rows get one value, and neither their order nor rows of weight 0 matter;
-/// - [`maximize_signs`](Projection::maximize_signs) agrees with single calls;
+/// - [`maximize_signs`](Projection::maximize_signs) and
+///   [`maximize_each`](Projection::maximize_each) agree with single calls;
 /// - listed members, their sums and their signed sums agree with each other and the supremum;
 /// - there are no more patterns than the growth function and the VC dimension allow.
 ///
@@ -138,7 +139,7 @@ impl Checker<'_> {
         }
         let found = trials.iter().map(|weights| self.maximize(self.whole, weights));
         let (brackets, members): (Vec<_>, Vec<_>) = found.collect::<Result<_>>()?;
-        for (weights, bracket) in trials.iter().zip(brackets) {
+        for (weights, &bracket) in trials.iter().zip(&brackets) {
             let (alone, slack) = (self.whole.maximize(weights, None), self.slack(weights));
             require(overlap(alone, bracket, slack), "the same supremum with and without a witness")?;
             let most = alone.upper.min(bracket.upper) + slack;
@@ -147,6 +148,10 @@ impl Checker<'_> {
                 "a supremum that no member beats",
             )?;
         }
+        let mut batch = vec![Bracket::exact(f64::NAN); trials.len()];
+        self.whole.maximize_each(&trials.concat(), &mut batch);
+        let agrees = |trial: usize| overlap(batch[trial], brackets[trial], self.slack(&trials[trial]));
+        require((0..trials.len()).all(agrees), "suprema of a batch of weights that agree with single calls")?;
         Ok(members)
     }
 

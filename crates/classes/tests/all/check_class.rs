@@ -16,6 +16,7 @@ enum Flaw {
     SplitsTies,
     SettlesEarly,
     WrongBatch,
+    WrongEach,
     ShortList,
     WrongSums,
     WrongSignedSums,
@@ -79,6 +80,11 @@ impl Projection for Flawed<'_> {
         Bracket::exact(dot(weights, &member) + 0.01 * self.if_has(Flaw::HighBracket))
     }
 
+    fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
+        self.sound.maximize_each(weights, out);
+        out[5].lower += self.if_has(Flaw::WrongEach);
+    }
+
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
         self.sound.maximize_signs(signs, out);
         out[signs.draws() - 1].upper -= self.if_has(Flaw::WrongBatch);
@@ -131,6 +137,7 @@ fn check_class_names_each_flaw() {
         (Flaw::SplitsTies, "repeated rows"),
         (Flaw::SettlesEarly, "no member beats"),
         (Flaw::WrongBatch, "block of signs"),
+        (Flaw::WrongEach, "batch of weights"),
         (Flaw::ShortList, "listed member"),
         (Flaw::WrongSums, "those of its members"),
         (Flaw::WrongSignedSums, "signed sums"),
