@@ -1,6 +1,8 @@
 //! A Cholesky factor that gains and loses one row at a time.
 
-use super::simd::{add_scaled, dot};
+use fearless_simd::{Level, dispatch};
+
+use super::simd::{add_scaled_with, dot_with};
 
 /// The lower triangle `L` of a matrix `L L'`. Row `i` has `i + 1` entries.
 #[derive(Default)]
@@ -9,18 +11,28 @@ pub(super) struct Cholesky(Vec<Vec<f64>>);
 impl Cholesky {
     /// Replaces `vector` by `L⁻¹ vector`.
     pub(super) fn forward(&self, vector: &mut [f64]) {
-        for (index, row) in self.0.iter().enumerate() {
-            vector[index] = (vector[index] - dot(row, &vector[..index])) / row[index];
-        }
+        dispatch!(Level::new(), simd => {
+            for (index, row) in self.0.iter().enumerate() {
+                // The newest entries are still on their way to memory, where a wide load would wait.
+                let settled = index.saturating_sub(4) / 8 * 8;
+                let mut value = vector[index] - dot_with(simd, row, &vector[..settled]);
+                for (entry, known) in row[settled..index].iter().zip(&vector[settled..index]) {
+                    value -= entry * known;
+                }
+                vector[index] = value * row[index].recip();
+            }
+        });
     }
 
     /// Replaces `vector` by `L'⁻¹ vector`.
     pub(super) fn backward(&self, vector: &mut [f64]) {
-        for (index, row) in self.0.iter().enumerate().rev() {
-            let value = vector[index] / row[index];
-            vector[index] = value;
-            add_scaled(&mut vector[..index], -value, row);
-        }
+        dispatch!(Level::new(), simd => {
+            for (index, row) in self.0.iter().enumerate().rev() {
+                let value = vector[index] * row[index].recip();
+                vector[index] = value;
+                add_scaled_with(simd, &mut vector[..index], -value, row);
+            }
+        });
     }
 
     /// Replaces `vector` by `(L L')⁻¹ vector`.

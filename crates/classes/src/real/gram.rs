@@ -5,7 +5,8 @@ use rademacher_concentration::check;
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Strips, four_rows};
-use super::simd::{INNER, LANES, add_scaled, dot, sign_strip, tile};
+use super::pages::fill_pieces;
+use super::simd::{INNER, LANES, Lanes, add_scaled, dot, sign_strip, tile};
 use crate::{Points, Result, SignBlock};
 
 /// The matrix of `k(xᵢ, xⱼ)`, not divided by n. One triangle is stored: 4n² bytes.
@@ -52,11 +53,8 @@ impl Gram {
         check::at_most("rows for a Gram matrix", rows as u64, Self::MAX_ROWS as u64)?;
         let diagonal = kernel.diagonal(points)?;
         let strips = Strips::new(points);
-        let mut below = vec![0.0; start(rows.next_multiple_of(4))];
-        let mut rest = below.as_mut_slice();
-        let groups: Vec<_> =
-            (0..rows).step_by(4).filter_map(|first| rest.split_off_mut(..4 * width(first))).collect();
-        groups.into_par_iter().enumerate().with_min_len(8).with_max_len(32).for_each(|(group, out)| {
+        let lengths: Vec<usize> = (0..rows).step_by(4).map(|first| 4 * width(first)).collect();
+        let below = fill_pieces(&lengths, |group, out| {
             let first = 4 * group;
             kernel.fill(four_rows(points.as_slice(), points.features(), first), &strips, out);
             for (row, out) in (first..).zip(out.chunks_exact_mut(width(first))) {
@@ -130,24 +128,26 @@ impl Gram {
 
     /// `s'Ks` for each draw of signs, by products of blocks that stay in cache.
     pub(super) fn signed_forms(&self, signs: &SignBlock) -> Vec<f64> {
-        const BLOCK: usize = 128;
+        const BAND: usize = 128;
         let (rows, padded) = (self.rows(), self.rows().next_multiple_of(LANES));
-        let mut strips = vec![[0.0; LANES]; signs.draws().div_ceil(LANES) * padded];
+        let mut strips = vec![Lanes::default(); signs.draws().div_ceil(LANES) * padded];
         for (index, strip) in strips.chunks_exact_mut(padded).enumerate() {
             dispatch!(Level::new(), _ => sign_strip(signs, index * LANES, 0..padded, strip));
         }
+        // Long runs of each row stream well, and so many columns of all the signs take 512 kB.
+        let block = (256 / signs.draws().div_ceil(LANES).max(1)).max(8) * LANES;
         let band = |top: usize| {
             let mut sums = vec![[0.0; LANES]; strips.len() / padded];
             dispatch!(Level::new(), simd => {
-                for left in (0..=top).step_by(BLOCK) {
-                    for (strip, sums) in strips.chunks_exact(padded).zip(&mut sums) {
-                        for first in (top..rows.min(top + BLOCK)).step_by(4) {
-                            let four = [0, 1, 2, 3].map(|row| &self.row(first + row)[left..]);
-                            let columns = &strip[left..width(first).min(left + BLOCK)];
+                for left in (0..top + BAND).step_by(block) {
+                    for first in (top.max(left)..rows.min(top + BAND)).step_by(4) {
+                        let four = [0, 1, 2, 3].map(|row| &self.row(first + row)[left..]);
+                        for (strip, sums) in strips.chunks_exact(padded).zip(&mut sums) {
+                            let columns = &strip[left..width(first).min(left + block)];
                             let products = tile::<_, INNER, 4>(simd, four, columns);
                             for (products, signs) in products.iter().zip(&strip[first..first + 4]) {
                                 for lane in 0..LANES {
-                                    sums[lane] += products[lane] * signs[lane];
+                                    sums[lane] += products[lane] * signs.0[lane];
                                 }
                             }
                         }
@@ -156,7 +156,7 @@ impl Gram {
             });
             sums
         };
-        let bands: Vec<_> = (0..rows).into_par_iter().step_by(BLOCK).with_max_len(1).map(band).collect();
+        let bands: Vec<_> = (0..rows).into_par_iter().step_by(BAND).with_max_len(1).map(band).collect();
         let mut forms = vec![self.trace(); signs.draws()];
         for sums in bands {
             add_scaled(&mut forms, 2.0, sums.as_flattened());

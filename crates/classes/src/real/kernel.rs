@@ -210,10 +210,10 @@ pub(super) struct Strips {
 impl Strips {
     pub(super) fn new(points: &Points) -> Self {
         let features = points.features();
-        let mut lanes = vec![[0.0; LANES]; points.iter().len().div_ceil(LANES) * features];
+        let mut lanes = vec![Lanes::default(); points.iter().len().div_ceil(LANES) * features];
         for (row, point) in points.iter().enumerate() {
             for (lanes, &value) in lanes[row / LANES * features..].iter_mut().zip(point) {
-                lanes[row % LANES] = value;
+                lanes.0[row % LANES] = value;
             }
         }
         Self { features, lanes }

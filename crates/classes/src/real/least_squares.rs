@@ -15,12 +15,12 @@ use crate::{Labelled, Learner, Range, Result};
 const MAX_STEPS: usize = 1_000;
 
 /// The gap aimed at, as a share of the mean squared label.
-const TOLERANCE: f64 = 1e-10;
+const TOLERANCE: f64 = 1e-12;
 
 /// Minimises the mean of `(f(x) − y)²` over a [`KernelBall`], offset included.
 ///
-/// It stores one Gram matrix and multiplies by it at most 1,000 times, usually under 100. The gap is
-/// about 1e-10 of the mean squared label. It is larger, and reported as it is, when the radius is
+/// It stores one Gram matrix and multiplies by it at most 1,000 times, fewer for a smaller radius. The gap is
+/// about 1e-12 of the mean squared label. It is larger, and reported as it is, when the radius is
 /// too large to constrain the fit.
 ///
 /// ```
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
             });
             let (solution, offset) = penalised(ridge);
             let outside = &self.space.image(&solution)[solution.len()..];
-            let converged = trace * dot(outside, outside) <= TOLERANCE * ridge * squares;
+            let converged = dot(outside, outside) <= TOLERANCE * squares;
             let more = (2 + solution.len() / 32).min(MAX_STEPS.saturating_sub(solution.len()));
             if converged || (0..more).filter(|_| self.space.step()).count() == 0 {
                 return (self.space.vector(&solution), offset);
@@ -147,18 +147,29 @@ impl<'a> Search<'a> {
     /// loss and gap with the Gram matrix itself.
     fn certify(&self, mut coefficients: Vec<f64>, offset: f64, radius: f64) -> Minimizer<(Vec<f64>, f64)> {
         let image = self.gram.times(&coefficients);
-        let length = dot(&coefficients, &image).max(0.0).sqrt();
-        let shrink = (radius / length).min(1.0);
+        let form = dot(&coefficients, &image).max(0.0);
+        let shrink = (radius / form.sqrt()).min(1.0);
+        let residuals: Vec<f64> =
+            self.labels.iter().zip(&image).map(|(y, g)| y - shrink * g - offset).collect();
+        let loss = dot(&residuals, &residuals) / residuals.len() as f64;
+        // At the optimum these two directions agree. Short of it, either may give the better floor.
+        let residual_form = dot(&residuals, &self.gram.times(&residuals)).max(0.0);
+        let floor =
+            self.floor(&coefficients, form, radius).max(self.floor(&residuals, residual_form, radius));
         coefficients.iter_mut().for_each(|coefficient| *coefficient *= shrink);
-        let fitted: Vec<f64> = image.iter().map(|value| shrink * value + offset).collect();
-        let residuals: Vec<f64> = self.labels.iter().zip(&fitted).map(|(y, f)| y - f).collect();
-        // The loss is convex, so it lies above its tangent plane, whose least value is a supremum.
-        let form = dot(&residuals, &self.gram.times(&residuals)).max(0.0);
-        let supremum = radius * (form + self.gram.form_rounding(residuals.iter().copied())).sqrt()
-            + self.largest_offset * residuals.iter().sum::<f64>().abs();
-        let rows = residuals.len() as f64;
-        let loss = dot(&residuals, &residuals) / rows;
-        let gap = (2.0 * (supremum - dot(&residuals, &fitted)) / rows).min(loss).max(0.0);
-        Minimizer { function: (coefficients, shrink * length), loss, gap }
+        Minimizer { function: (coefficients, shrink * form.sqrt()), loss, gap: (loss - floor).max(0.0) }
+    }
+
+    /// A lower bound on every member's mean loss: along the `direction` u, whose `form` is `u'Ku`, the
+    /// labels lie at least this far beyond the whole class.
+    fn floor(&self, direction: &[f64], form: f64, radius: f64) -> f64 {
+        let supremum = radius * (form + self.gram.form_rounding(direction.iter().copied())).sqrt()
+            + self.largest_offset * direction.iter().sum::<f64>().abs();
+        let beyond = dot(direction, &self.labels) - supremum;
+        if beyond > 0.0 {
+            (beyond / norm(2.0, direction.iter().copied())).powi(2) / direction.len() as f64
+        } else {
+            0.0
+        }
     }
 }

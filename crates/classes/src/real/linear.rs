@@ -7,7 +7,7 @@ use rademacher_concentration::check;
 
 use super::extent::{Extent, check_norms, norm};
 use super::kernel::four_rows;
-use super::simd::{INNER, LANES, add_scaled, dot, sign_strip, tile};
+use super::simd::{INNER, LANES, Lanes, add_scaled, dot, sign_strip, tile};
 use super::{Gram, Kernel};
 use crate::{Bracket, Class, Points, Projection, Result, Sample, SignBlock, Values};
 
@@ -205,11 +205,11 @@ impl Projection for OnSample {
     }
 
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
-        const BLOCK: usize = 128;
+        const BLOCK: usize = 1_024;
         let (rows, features) = (self.rows(), self.columns.rows());
         let padded = features.next_multiple_of(4);
         let mut sums = vec![[0.0; LANES]; signs.draws().div_ceil(LANES) * padded];
-        let mut strip = [[0.0; LANES]; BLOCK];
+        let mut strip = vec![Lanes::default(); BLOCK];
         dispatch!(Level::new(), simd => {
             for top in (0..rows).step_by(BLOCK) {
                 let bottom = rows.min(top + BLOCK);

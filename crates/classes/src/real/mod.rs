@@ -15,6 +15,7 @@
 mod chain;
 mod cholesky;
 mod dimension;
+mod eigen;
 mod expansion;
 mod extent;
 mod gram;
@@ -27,6 +28,7 @@ mod linear;
 mod minimizer;
 mod monotone;
 mod on_line;
+mod pages;
 mod perceptron;
 mod simd;
 mod simplex;

@@ -11,7 +11,22 @@ use crate::SignBlock;
 pub(super) const LANES: usize = 16;
 
 /// One coordinate of [`LANES`] vectors. A slice of these is a strip.
-pub(super) type Lanes = [f64; LANES];
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(64))]
+pub(super) struct Lanes(pub(super) [f64; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> [f64x8<S>; 2] {
+        [f64x8::from_slice(simd, &self.0[..8]), f64x8::from_slice(simd, &self.0[8..])]
+    }
+
+    #[inline(always)]
+    pub(super) fn store<S: Simd>(&mut self, [low, high]: [f64x8<S>; 2]) {
+        low.store_slice(&mut self.0[..8]);
+        high.store_slice(&mut self.0[8..]);
+    }
+}
 
 /// A [`tile`] of inner products.
 pub(super) const INNER: u8 = 0;
@@ -27,7 +42,7 @@ pub(super) fn tile<S: Simd, const PAIRING: u8, const ROWS: usize>(
     simd: S,
     mut rows: [&[f64]; ROWS],
     strip: &[Lanes],
-) -> [Lanes; ROWS] {
+) -> [[f64; LANES]; ROWS] {
     for row in &mut rows {
         *row = &row[..strip.len()];
     }
@@ -37,7 +52,7 @@ pub(super) fn tile<S: Simd, const PAIRING: u8, const ROWS: usize>(
         let starts = [2 * part * width, (2 * part + 1) * width];
         let mut sums = [[S::f64s::splat(simd, 0.0); 2]; ROWS];
         for coordinate in 0..strip.len() {
-            let lanes = &strip[coordinate];
+            let lanes = &strip[coordinate].0;
             for row in 0..ROWS {
                 let left = S::f64s::splat(simd, rows[row][coordinate]);
                 for half in 0..2 {
@@ -95,29 +110,43 @@ pub(super) fn decay<S: Simd>(simd: S, rate: f64, values: &mut [f64]) {
 
 /// The inner product of two slices, as far as the shorter goes.
 pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+    dispatch!(Level::new(), simd => dot_with(simd, left, right))
+}
+
+/// [`dot`], for a loop that has already chosen its instructions.
+#[inline(always)]
+pub(super) fn dot_with<S: Simd>(simd: S, left: &[f64], right: &[f64]) -> f64 {
     let length = left.len().min(right.len());
-    let ((left, left_rest), (right, right_rest)) =
-        (left[..length].as_chunks::<32>(), right[..length].as_chunks::<32>());
-    let rest: f64 = left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum();
-    rest + dispatch!(Level::new(), simd => {
-        let mut sums = [f64x8::splat(simd, 0.0); 4];
-        for (left, right) in left.iter().zip(right) {
-            for (part, sum) in sums.iter_mut().enumerate() {
-                let left = f64x8::from_slice(simd, &left[8 * part..][..8]);
-                *sum = left.mul_add(f64x8::from_slice(simd, &right[8 * part..][..8]), *sum);
-            }
-        }
-        ((sums[0] + sums[1]) + (sums[2] + sums[3])).reduce_sum()
-    })
+    let ((left, left_rest), (right, right_rest)) = (left[..length].as_chunks(), right[..length].as_chunks());
+    let mut sums = [f64x8::splat(simd, 0.0); 2];
+    for (left, right) in left.iter().zip(right) {
+        let sum = f64x8::load_array(simd, *left).mul_add(f64x8::load_array(simd, *right), sums[0]);
+        sums = [sums[1], sum];
+    }
+    let mut rest = 0.0;
+    for (left, right) in left_rest.iter().zip(right_rest) {
+        rest += left * right;
+    }
+    (sums[0] + sums[1]).reduce_sum() + rest
 }
 
 /// Adds `factor · values` to `out`, as far as the shorter goes.
 pub(super) fn add_scaled(out: &mut [f64], factor: f64, values: &[f64]) {
-    dispatch!(Level::new(), _ => {
-        for (out, value) in out.iter_mut().zip(values) {
-            *out += factor * value;
-        }
-    });
+    dispatch!(Level::new(), simd => add_scaled_with(simd, out, factor, values));
+}
+
+/// [`add_scaled`], for a loop that has already chosen its instructions. It does not fuse the
+/// multiplication, so the bits of an entry do not depend on its place.
+#[inline(always)]
+pub(super) fn add_scaled_with<S: Simd>(simd: S, out: &mut [f64], factor: f64, values: &[f64]) {
+    let length = out.len().min(values.len());
+    let ((out, out_rest), (values, rest)) = (out[..length].as_chunks_mut(), values[..length].as_chunks());
+    for (out, values) in out.iter_mut().zip(values) {
+        *out = (f64x8::load_array(simd, *values) * factor + f64x8::load_array(simd, *out)).to_array();
+    }
+    for (out, value) in out_rest.iter_mut().zip(rest) {
+        *out += factor * value;
+    }
 }
 
 /// Writes the signs of [`LANES`] draws from `first_draw` on, for `rows` that start at a multiple of
@@ -130,8 +159,8 @@ pub(super) fn sign_strip(signs: &SignBlock, first_draw: usize, rows: Range<usize
             *bits = signs.words(draw)[rows.start / 64 + word];
         }
         for (bit, out) in out.iter_mut().enumerate() {
-            for lane in 0..LANES {
-                out[lane] = f64::from_bits((words[lane] >> bit << 63) ^ (-1.0_f64).to_bits());
+            for (out, word) in out.0.iter_mut().zip(&words) {
+                *out = f64::from_bits((word >> bit << 63) ^ (-1.0_f64).to_bits());
             }
         }
     }

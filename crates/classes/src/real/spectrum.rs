@@ -1,11 +1,11 @@
 //! The eigenvalues of a Gram matrix: all of them, the leading ones, or a bound on the largest.
 
-use nalgebra::DMatrix;
 use rademacher_concentration::check;
 
+use super::eigen::Eigen;
 use super::simd::{add_scaled, dot};
 use super::{Gram, Kernel};
-use crate::{Error, Points, Result, Stream};
+use crate::{Points, Result, Stream};
 
 /// The eigenvalues of a [`Gram`] matrix, with unit eigenvectors.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,10 +35,9 @@ impl Gram {
     /// The eigenvalues, largest first. None is negative.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] past [`MAX_SPECTRUM_ROWS`](Self::MAX_SPECTRUM_ROWS).
+    /// [`Error::TooLarge`](crate::Error::TooLarge) past [`MAX_SPECTRUM_ROWS`](Self::MAX_SPECTRUM_ROWS).
     pub fn eigenvalues(&self) -> Result<Vec<f64>> {
-        let mut values: Vec<f64> =
-            self.dense()?.symmetric_eigenvalues().iter().map(|value| value.max(0.0)).collect();
+        let mut values = self.decompose(false)?.values;
         values.sort_by(|a, b| b.total_cmp(a));
         Ok(values)
     }
@@ -90,25 +89,22 @@ impl Gram {
     /// The eigenvalues with their eigenvectors.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] past [`MAX_SPECTRUM_ROWS`](Self::MAX_SPECTRUM_ROWS).
+    /// [`Error::TooLarge`](crate::Error::TooLarge) past [`MAX_SPECTRUM_ROWS`](Self::MAX_SPECTRUM_ROWS).
     pub fn spectrum(&self) -> Result<Spectrum> {
-        let eigen =
-            self.dense()?.try_symmetric_eigen(f64::EPSILON, 100 * self.rows()).ok_or(Error::NoSolution {
-                method: "the eigendecomposition",
-                reason: "it did not converge: scale the features",
-            })?;
+        let eigen = self.decompose(true)?;
         let mut order: Vec<usize> = (0..self.rows()).collect();
-        order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-        let vector = |&index: &usize| &eigen.eigenvectors.as_slice()[index * self.rows()..][..self.rows()];
-        Ok(Spectrum {
-            values: order.iter().map(|&index| eigen.eigenvalues[index].max(0.0)).collect(),
-            vectors: order.iter().flat_map(vector).copied().collect(),
-        })
+        order.sort_by(|&a, &b| eigen.values[b].total_cmp(&eigen.values[a]));
+        let values = order.iter().map(|&index| eigen.values[index]).collect();
+        Ok(Spectrum { values, vectors: eigen.vectors(&order) })
     }
 
-    fn dense(&self) -> Result<DMatrix<f64>> {
+    fn decompose(&self, with_vectors: bool) -> Result<Eigen> {
         check::at_most("rows for eigenvalues", self.rows() as u64, Self::MAX_SPECTRUM_ROWS as u64)?;
-        Ok(DMatrix::from_fn(self.rows(), self.rows(), |row, column| self.entry(row, column)))
+        let unit = self.diagonal().iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let row = |row| (0..=row).map(|column| self.entry(row, column) / unit).collect();
+        let mut eigen = Eigen::new((0..self.rows()).map(row).collect(), with_vectors)?;
+        eigen.values.iter_mut().for_each(|value| *value = unit * value.max(0.0));
+        Ok(eigen)
     }
 
     /// An upper bound on the largest eigenvalue, at any size and a cost of order n². It is exact

@@ -73,13 +73,15 @@ impl Svm {
             let strips = Strips::new(&points.select(&pool)?);
             // The kernel between one row and the pool, first in the pool's order and then by row.
             let (mut values, mut by_row) = (vec![0.0; strips.padded()], vec![0.0; signs.len()]);
+            // A row that the earlier ones of its batch have mostly repaired is likely to leave again.
+            let least = tolerance.max(0.9 * (1.0 - margins[pool[pool.len() - 1]]));
             let mut changed = false;
             for &row in &pool[active.rows.len()..] {
                 self.kernel.fill([points.row(row)], &strips, &mut values);
                 for (&other, value) in pool.iter().zip(&values) {
                     by_row[other] = signs[row] * signs[other] * value;
                 }
-                changed |= active.admit(row, &by_row)?;
+                changed |= active.admit(row, &by_row, if changed { least } else { tolerance })?;
                 check::at_most("support rows", active.rows.len() as u64, self.max_support as u64)?;
             }
             let terms =
@@ -139,12 +141,12 @@ impl Active {
         (8.0 * f64::EPSILON * self.objective * self.largest).max(1e-9)
     }
 
-    /// Raises the margin of `row` to 1 if it is below, releasing rows whose multipliers reach 0.
+    /// Raises the margin of `row` to 1 if it is over `least` below, releasing rows whose multipliers reach 0.
     /// `products` holds `y yⱼ k(x, xⱼ)` for `row` and every active row j.
-    fn admit(&mut self, row: usize, products: &[f64]) -> Result<bool> {
+    fn admit(&mut self, row: usize, products: &[f64], least: f64) -> Result<bool> {
         let column = |rows: &[usize]| rows.iter().map(|&other| products[other]).collect::<Vec<_>>();
         let mut shortfall = 1.0 - dot(&column(&self.rows), &self.weights);
-        if shortfall <= self.tolerance() {
+        if shortfall <= least {
             return Ok(false);
         }
         let mut weight = 0.0;

@@ -58,13 +58,16 @@ fn moving_the_points_far_from_the_origin_changes_no_entry() -> Result<()> {
 
 #[test]
 fn the_spectrum_is_an_eigendecomposition() -> Result<()> {
-    for (kernel, _) in kernels()? {
-        let gram = Gram::new(kernel, &cube(&mut Stream::new(33, 0), 40, 2, true))?;
+    let all = kernels()?.map(|(kernel, _)| kernel).into_iter().chain([Kernel::gaussian(1e-3)?]);
+    for (kernel, rows) in all.flat_map(|kernel| [1, 2, 40, 140].map(|rows| (kernel, rows))) {
+        let gram = Gram::new(kernel, &cube(&mut Stream::new(33, 0), rows, 2, rows == 40))?;
         let (spectrum, values) = (gram.spectrum()?, gram.eigenvalues()?);
         assert_near(values.iter().sum(), gram.trace(), 1e-12);
         for (index, vector) in spectrum.vectors().enumerate() {
             assert_near(spectrum.values()[index], values[index], 1e-11);
-            assert_near(inner(vector, vector), 1.0, 1e-12);
+            for (other, against) in spectrum.vectors().enumerate() {
+                assert_near(inner(vector, against), f64::from(other == index), 1e-12);
+            }
             gram.product(vector)?
                 .iter()
                 .zip(vector)

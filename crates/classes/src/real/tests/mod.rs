@@ -1,5 +1,6 @@
 //! Tests against linear programmes, enumeration and direct formulas.
 
+mod contract;
 mod hulls;
 mod kernels;
 mod learners;
