@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC
 from stopwatch import report
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 Job = Callable[[], object]
 DRAWS = 256
 RNG = np.random.default_rng(1)

@@ -76,7 +76,7 @@ fn separable() -> Result<Vec<(Kernel, Labelled)>> {
         [Kernel::polynomial(2, 1.0)?, Kernel::gaussian(0.5)?.with_bias(1.0)?, Kernel::laplacian(0.3)?];
     let sample = |case: usize| {
         let mut stream = Stream::new(42, case as u64);
-        let points = cube(&mut stream, 2 + 5 * case, 2, case % 2 == 0);
+        let points = cube(&mut stream, 2 + 5 * case, 2, case.is_multiple_of(2));
         let clear: Vec<usize> = (0..points.rows())
             .filter(|&row| (inner(points.row(row), points.row(row)) - 0.7).abs() > 0.05)
             .collect();
