@@ -19,9 +19,9 @@ const TOLERANCE: f64 = 1e-12;
 
 /// Minimises the mean of `(f(x) − y)²` over a [`KernelBall`], offset included.
 ///
-/// It stores one Gram matrix and multiplies by it at most 1,000 times, fewer for a smaller radius. The gap is
-/// about 1e-12 of the mean squared label. It is larger, and reported as it is, when the radius is
-/// too large to constrain the fit.
+/// It stores one Gram matrix and multiplies by it at most 1,000 times, fewer for a smaller radius.
+/// The gap aimed at is 1e-12 of the mean squared label. Read the gap that is reported: it can be far
+/// larger when the radius is so large that the fit nearly interpolates, or is not constrained at all.
 ///
 /// ```
 /// # use rademacher_classes::{Labelled, Learner, Points, Predictor};
