@@ -58,6 +58,10 @@ pub(crate) struct TableArgs {
     #[arg(long, value_name = "NAME", help_heading = READING)]
     filter: Option<String>,
 
+    /// Read only this task from a folder of logs; NAME* takes all that start so (may be repeated)
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    task: Vec<String>,
+
     #[command(flatten)]
     dialect: DialectArgs,
 }
@@ -148,6 +152,7 @@ impl TableArgs {
             group: self.group.clone(),
             metric: self.metric.clone(),
             filter: self.filter.clone(),
+            tasks: self.task.clone(),
             dialect: self.dialect.dialect(),
         };
         let read = with_progress(|progress| rademacher_tables::read(self.paths(), &options, progress))?;
@@ -167,7 +172,7 @@ impl TableArgs {
 }
 
 impl DialectArgs {
-    fn dialect(&self) -> Dialect {
+    pub(crate) fn dialect(&self) -> Dialect {
         Dialect {
             header: (self.header || self.no_header).then_some(self.header),
             delimiter: self.delimiter,
@@ -191,7 +196,7 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
 }
 
 /// Runs `read` with a bar that appears on a terminal's standard error once half a second has passed.
-fn with_progress<T>(read: impl FnOnce(Progress<'_>) -> T) -> T {
+pub(crate) fn with_progress<T>(read: impl FnOnce(Progress<'_>) -> T) -> T {
     let (start, bar) = (Instant::now(), std::sync::OnceLock::new());
     let result = read(&|done, total| {
         if start.elapsed() > Duration::from_millis(500) {

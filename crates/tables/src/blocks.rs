@@ -1,6 +1,6 @@
 //! Streams text as blocks of whole records, which are parsed on all threads and kept in order.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use crate::batch::{Batch, Sink};
 use crate::error::{Error, Result, fail};
 use crate::layout::Plan;
 use crate::limits::LINE_BYTES;
-use crate::source::Source;
+use crate::source::{Source, read_whole};
 
 /// Bytes parsed between two hand-overs to the sink. With the values they become, this sets the
 /// memory used beyond the table itself.
@@ -96,6 +96,26 @@ impl<'a> Blocks<'a> {
             filled?;
             start = 0;
         }
+    }
+
+    /// All of the text.
+    pub(crate) fn whole(self) -> Result<Vec<u8>> {
+        read_whole(self.stream, self.text, self.size)
+    }
+
+    /// Visits the lines that are not blank, in order.
+    pub(crate) fn for_each_line(self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let (mut text, mut line) = (BufReader::new(Cursor::new(self.text).chain(self.stream)), Vec::new());
+        for number in 1.. {
+            line.clear();
+            match text.by_ref().take(LINE_BYTES as u64).read_until(b'\n', &mut line)? {
+                0 => break,
+                LINE_BYTES => return Err(too_long().at_line(number)),
+                _ if line.trim_ascii().is_empty() => {}
+                _ => visit(&line).map_err(|error| error.at_line(number))?,
+            }
+        }
+        Ok(())
     }
 
     /// The part of the text read so far that is made of whole lines.

@@ -24,6 +24,8 @@ pub struct Options {
     pub metric: Option<String>,
     /// The filter to take from a log that has several.
     pub filter: Option<String>,
+    /// The tasks to take from logs, or none for all. A name that ends in `*` matches any that starts so.
+    pub tasks: Vec<String>,
     /// How the columns of the file are written.
     pub dialect: Dialect,
 }
@@ -41,6 +43,7 @@ impl Default for Options {
             group: None,
             metric: None,
             filter: None,
+            tasks: Vec::new(),
             dialect: Dialect::default(),
         }
     }

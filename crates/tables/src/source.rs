@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::error::{Result, fail};
+use crate::limits::WHOLE_BYTES;
 
 /// Called from time to time with the bytes read so far and, if it is known, their total.
 pub type Progress<'a> = &'a (dyn Fn(u64, Option<u64>) + Sync);
@@ -39,6 +40,8 @@ impl Read for Metered<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Npy,
+    Parquet,
+    Zip,
     Text,
 }
 
@@ -48,26 +51,65 @@ pub(crate) struct Source<'a> {
     pub(crate) stream: Box<dyn Read + Send + 'a>,
     /// The number of bytes, unless it is a pipe.
     pub(crate) size: Option<u64>,
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    pub(crate) meter: Option<&'a Meter<'a>>,
+    /// The file again, if it can be read in any order.
+    file: Option<File>,
+}
+
+/// An input for a format that is read from its end.
+pub(crate) enum Whole {
+    File(File),
+    Bytes(Vec<u8>),
+}
+
+/// Reads the rest of `stream` into `bytes`.
+pub(crate) fn read_whole(stream: impl Read, mut bytes: Vec<u8>, size: Option<u64>) -> Result<Vec<u8>> {
+    let too_large = |size: u64| size > WHOLE_BYTES;
+    if !size.is_some_and(too_large) {
+        stream.take(WHOLE_BYTES).read_to_end(&mut bytes)?;
+    }
+    if size.is_some_and(too_large) || bytes.len() as u64 >= WHOLE_BYTES {
+        fail!("this input must be held whole, and is past the limit of {WHOLE_BYTES} bytes. Save it as CSV");
+    }
+    Ok(bytes)
 }
 
 impl<'a> Source<'a> {
     pub(crate) fn open(path: &Path, meter: &'a Meter<'a>) -> Result<Self> {
         let stream: Box<dyn Read + Send> =
             if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-        Self::new(Metered(stream, meter), size(path))
+        let file = size(path).map(|_| File::open(path)).transpose()?;
+        Ok(Self { size: size(path), meter: Some(meter), file, ..Self::new(Metered(stream, meter))? })
     }
 
-    pub(crate) fn new(mut stream: impl Read + Send + 'a, size: Option<u64>) -> Result<Self> {
+    pub(crate) fn whole(self) -> Result<Whole> {
+        match self.file {
+            Some(file) => Ok(Whole::File(file)),
+            None => read_whole(self.stream, Vec::new(), None).map(Whole::Bytes),
+        }
+    }
+
+    pub(crate) fn new(mut stream: impl Read + Send + 'a) -> Result<Self> {
         let mut magic = Vec::new();
         stream.by_ref().take(8).read_to_end(&mut magic)?;
         let format = match magic[..] {
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Format::Npy,
+            // A header of text could start with PAR1 too, but not go on with a control character.
+            [b'P', b'A', b'R', b'1', 0..=8 | 14..32, ..] => Format::Parquet,
+            [b'P', b'K', 3 | 5, 4 | 6, ..] => Format::Zip,
             [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', b'X', b'Z', ..] => {
                 fail!("the file is compressed. Unpack it, or pipe it in: zcat FILE | rademacher … -")
             }
             _ => Format::Text,
         };
-        Ok(Self { format, stream: Box::new(Cursor::new(magic).chain(stream)), size })
+        Ok(Self {
+            format,
+            stream: Box::new(Cursor::new(magic).chain(stream)),
+            size: None,
+            meter: None,
+            file: None,
+        })
     }
 }
 

@@ -7,12 +7,15 @@ use rayon::prelude::*;
 use super::Gather;
 use crate::candidate::pool;
 use crate::error::{Result, count, fail, list, printable, quote};
+use crate::layout::names;
 use crate::number::MISSING_REMEDY;
 use crate::{Missing, Table};
 
 impl Gather<'_> {
     pub(crate) fn finish(mut self) -> Result<Table> {
-        if self.columns.is_empty() {
+        if self.columns.is_empty() && !self.logs.other_tasks.is_empty() {
+            fail!("--task matches none of the logs' tasks, which are {}", list(&self.logs.other_tasks));
+        } else if self.columns.is_empty() {
             fail!("there is nothing to read. Name at least one file");
         }
         let label = if let [(label, _)] = &self.readings[..] { label.clone() } else { String::new() };
@@ -27,6 +30,13 @@ impl Gather<'_> {
         self.refuse_total()?;
         if self.blank_rows > 0 {
             self.note(format!("Skipped {} with every cell empty.", count(self.blank_rows, "row")));
+        }
+        if self.logs.tasks.len() > 1 && self.options.group.is_none() {
+            self.note(format!(
+                "Pooled the examples of {} ({}), so the result is about that mixture. --task picks some.",
+                count(self.logs.tasks.len(), "task"),
+                list(&self.logs.tasks)
+            ));
         }
         self.fill_gaps()?;
         self.average_repeats();
@@ -52,6 +62,18 @@ impl Gather<'_> {
             self.note(format!(
                 "--group averaged {examples} into {groups}. Each group counts once, whatever its size."
             ));
+        }
+        Ok(())
+    }
+
+    /// Refuses a last row that sums up the others.
+    fn refuse_total(&self) -> Result<()> {
+        let last = self.ids.len().checked_sub(1).map(|last| self.ids.text(last)).unwrap_or_default();
+        if names::SUMMARY.contains(&names::plain(&last).as_str()) {
+            fail!(
+                "the last example is called {}, so it seems to sum up the others. Remove it",
+                quote(&*last)
+            );
         }
         Ok(())
     }

@@ -7,8 +7,9 @@ use crate::candidate::Candidate;
 use crate::error::{Result, count, fail, quote};
 use crate::keys::Dictionary;
 use crate::layout::results::{self, Shape};
-use crate::layout::{Head, Key, Plan, names};
+use crate::layout::{Head, Key, Kind, Plan, Role, names};
 use crate::limits;
+use crate::logs::Seen;
 use crate::number::Rules;
 use crate::{Dialect, Missing, Options, Values};
 
@@ -27,6 +28,7 @@ struct File {
 
 pub(crate) struct Gather<'a> {
     pub(crate) options: &'a Options,
+    pub(crate) logs: Seen,
     file: File,
     columns: Vec<Values>,
     candidates: Vec<Candidate>,
@@ -51,6 +53,7 @@ impl<'a> Gather<'a> {
     pub(crate) fn new(options: &'a Options) -> Self {
         Self {
             options,
+            logs: Seen::default(),
             file: File::default(),
             columns: Vec::new(),
             candidates: Vec::new(),
@@ -98,6 +101,36 @@ impl<'a> Gather<'a> {
         let note = note.into();
         if !self.notes.contains(&note) {
             self.notes.push(note);
+        }
+    }
+
+    /// The file's stem, if it is one of several.
+    pub(crate) fn stem(&self) -> Option<&str> {
+        self.file.stem.as_deref()
+    }
+
+    /// The plan for a log, whose reader makes records of an example, a candidate, a value and a group.
+    pub(crate) fn plan_log(&mut self, metric: &str) -> Result<Plan> {
+        self.expect_ids(true)?;
+        self.file.shape = Some(Shape::Long);
+        self.check_direction(metric);
+        let group = if self.options.group.is_some() { Role::Key(Key::Group) } else { Role::Skip };
+        let roles = vec![Role::Key(Key::Example), Role::Key(Key::Candidate), Role::Value, group];
+        let names = ["example", "candidate", metric, "group"].map(str::to_owned).into();
+        Plan::new(&Head::of_kinds(Some(names), vec![Kind::Text; 4], self.rules()), roles, Vec::new())
+    }
+
+    /// Warns if the name of the values suggests the other direction.
+    fn check_direction(&mut self, name: &str) {
+        let (opposite, given, other) = match self.options.scores {
+            true => (names::LOWER_IS_BETTER, "higher", "--losses"),
+            false => (names::HIGHER_IS_BETTER, "lower", "--scores"),
+        };
+        if opposite.contains(&names::plain(name).as_str()) {
+            self.note(format!(
+                "A {given} {} was taken to be better. If it is not, pass {other}.",
+                quote(name)
+            ));
         }
     }
 
@@ -221,6 +254,9 @@ impl Sink for Gather<'_> {
     }
 
     fn plan(&mut self, head: &Head) -> Result<Plan> {
+        if !self.options.tasks.is_empty() {
+            fail!("--task chooses among logs, and this is a table. Leave it out");
+        }
         let transpose = self.options.transpose && !head.is_array();
         let layout = results::decide(head, self.options, transpose, self.file.stem.is_some())?;
         let (plan, shape) = (layout.plan, layout.shape);
@@ -236,6 +272,9 @@ impl Sink for Gather<'_> {
                 (Shape::Wide, _) => self.new_candidate(name.clone()),
             };
             self.file.targets.push(target);
+        }
+        if let [column] = plan.values[..] {
+            self.check_direction(&plan.names[column]);
         }
         layout.notes.into_iter().for_each(|note| self.note(note));
         (self.file.shape, self.file.layout) = (Some(shape), layout.description);
@@ -265,20 +304,6 @@ impl Sink for Gather<'_> {
                     self.put(candidate, example, batch.get(row, column, width))?;
                 }
             }
-        }
-        Ok(())
-    }
-}
-
-impl Gather<'_> {
-    /// Refuses a last row that sums up the others.
-    fn refuse_total(&self) -> Result<()> {
-        let last = self.ids.len().checked_sub(1).map(|last| self.ids.text(last)).unwrap_or_default();
-        if names::SUMMARY.contains(&names::plain(&last).as_str()) {
-            fail!(
-                "the last example is called {}, so it seems to sum up the others. Remove it",
-                quote(&*last)
-            );
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use crate::Dialect;
 use crate::error::{Result, fail, list, quote};
 use crate::keys::whole_number;
-use crate::number::{Cell, Rules};
+use crate::number::{Cell, Notation, Rules};
 
 /// The most rows, and roughly the most cells, that the layout is judged by.
 pub(crate) const SAMPLE_ROWS: usize = 200;
@@ -26,6 +26,24 @@ pub(crate) enum Kind {
     /// Text that differs in every row.
     Ids,
     Text,
+}
+
+impl Kind {
+    fn of<'a>(cells: impl Iterator<Item = &'a [u8]> + Clone, notation: Notation) -> Self {
+        let any = |wanted: fn(Cell) -> bool| cells.clone().any(|cell| wanted(notation.parse(cell)));
+        let counts_from = |first| cells.clone().zip(first..).all(|(cell, n)| whole_number(cell) == Some(n));
+        if cells.clone().nth(3).is_some() && (counts_from(0) || counts_from(1)) {
+            Self::Counter
+        } else if any(|cell| matches!(cell, Cell::Number(_) | Cell::Unclear)) {
+            Self::Numbers
+        } else if !any(|cell| cell == Cell::Text) {
+            Self::Empty
+        } else if cells.clone().collect::<HashSet<_>>().len() == cells.count() {
+            Self::Ids
+        } else {
+            Self::Text
+        }
+    }
 }
 
 /// A file's columns, as its first rows show them.
@@ -45,24 +63,26 @@ impl Head {
     pub(crate) fn new<T: AsRef<[u8]>>(names: Option<Vec<String>>, rows: &[Vec<T>], rules: Rules) -> Self {
         let width = names.as_ref().map_or_else(|| rows.first().map_or(0, Vec::len), Vec::len);
         let kind = |column: usize| {
-            let cells = rows.iter().filter_map(|row| row.get(column)).map(AsRef::as_ref);
-            let any = |wanted: fn(Cell) -> bool| cells.clone().any(|cell| wanted(rules.notation.parse(cell)));
-            let counts_from =
-                |first| cells.clone().zip(first..).all(|(cell, n)| whole_number(cell) == Some(n));
-            if cells.clone().nth(3).is_some() && (counts_from(0) || counts_from(1)) {
-                Kind::Counter
-            } else if any(|cell| matches!(cell, Cell::Number(_) | Cell::Unclear)) {
-                Kind::Numbers
-            } else if !any(|cell| cell == Cell::Text) {
-                Kind::Empty
-            } else if cells.collect::<HashSet<_>>().len() == rows.len() {
-                Kind::Ids
-            } else {
-                Kind::Text
-            }
+            Kind::of(rows.iter().filter_map(|row| row.get(column)).map(AsRef::as_ref), rules.notation)
         };
         let first_row = rows.iter().take(1).flatten().map(|cell| cell.as_ref().to_vec()).collect();
         Self { first_row, ..Self::of_kinds(names, (0..width).map(kind).collect(), rules) }
+    }
+
+    /// Typed columns, each with its first cells unless it is known to hold numbers.
+    #[cfg(feature = "parquet")]
+    pub(crate) fn of_samples(
+        names: Vec<String>,
+        samples: &[Option<crate::keys::Texts>],
+        rules: Rules,
+    ) -> Self {
+        let kinds = samples.iter().map(|sample| match sample {
+            Some(cells) => Kind::of((0..cells.len()).map(|row| cells.get(row)), rules.notation),
+            None => Kind::Numbers,
+        });
+        let first_row =
+            samples.iter().map(|sample| sample.as_ref().map_or(Vec::new(), |cells| cells.get(0).into()));
+        Self { first_row: first_row.collect(), ..Self::of_kinds(Some(names), kinds.collect(), rules) }
     }
 
     /// The columns of a bare array, whose reader does any transposing itself.
@@ -74,7 +94,7 @@ impl Head {
         !self.named && self.first_row.is_empty()
     }
 
-    fn of_kinds(names: Option<Vec<String>>, kinds: Vec<Kind>, rules: Rules) -> Self {
+    pub(crate) fn of_kinds(names: Option<Vec<String>>, kinds: Vec<Kind>, rules: Rules) -> Self {
         let named = names.is_some();
         let names = names.unwrap_or_else(|| (0..kinds.len()).map(|column| column.to_string()).collect());
         let plain = names.iter().map(|name| names::plain(name)).collect();
@@ -91,9 +111,14 @@ impl Head {
 
     /// Whether a column numbers the rows, going by its name or, for the first, by its cells.
     pub(crate) fn is_index(&self, column: usize) -> bool {
+        self.is_named_index(column) || (column == 0 && self.kinds[0] == Kind::Counter)
+    }
+
+    /// Whether a column has one of the names of a row index, or is the first and has none.
+    pub(crate) fn is_named_index(&self, column: usize) -> bool {
         match (self.plain[column].as_str(), self.kinds[column]) {
             (_, Kind::Empty) => false,
-            (_, Kind::Counter) if column == 0 => true,
+
             ("", _) => self.kinds[..column].iter().all(|&kind| kind == Kind::Empty),
             (name, _) => names::is_index(name),
         }
@@ -132,15 +157,17 @@ pub(crate) enum Key {
     Example,
     Candidate,
     Group,
+    /// The label of a row of features, when it is text.
+    Label,
 }
 
 impl Key {
-    pub(crate) const COUNT: usize = 3;
+    pub(crate) const COUNT: usize = 4;
 
     #[inline]
     pub(crate) fn check(self, text: &[u8]) -> Result<&[u8]> {
         if text.is_empty() {
-            let what = ["example", "candidate", "group"][self as usize];
+            let what = ["example", "candidate", "group", "label"][self as usize];
             fail!("the cell is empty, so the row has no {what}. Fill it in, or remove the row");
         }
         Ok(text)
@@ -183,6 +210,8 @@ pub(crate) struct Plan {
     /// The columns whose role is [`Role::Value`].
     pub(crate) values: Vec<usize>,
     pub(crate) choices: Vec<Choice>,
+    /// Whether a column of numbers that turns up late would have held values.
+    pub(crate) takes_every_number: bool,
     pub(crate) rules: Rules,
 }
 
@@ -196,7 +225,14 @@ impl Plan {
                 list(&head.names)
             );
         }
-        Ok(Self { names: head.names.clone(), roles, values, choices, rules: head.rules })
+        Ok(Self {
+            names: head.names.clone(),
+            roles,
+            values,
+            choices,
+            takes_every_number: true,
+            rules: head.rules,
+        })
     }
 
     pub(crate) fn key(&self, key: Key) -> Option<usize> {

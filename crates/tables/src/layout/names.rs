@@ -66,6 +66,21 @@ pub(crate) const VALUE: &[&str] = &[
     "exact_match",
 ];
 
+pub(crate) const HIGHER_IS_BETTER: &[&str] = &[
+    "correct",
+    "is_correct",
+    "acc",
+    "acc_norm",
+    "accuracy",
+    "success",
+    "passed",
+    "resolved",
+    "reward",
+    "exact_match",
+];
+
+pub(crate) const LOWER_IS_BETTER: &[&str] = &["loss", "error"];
+
 /// Columns that say which examples depend on each other.
 pub(crate) const CLUSTER: &[&str] = &["cluster", "cluster_id", "group", "group_id", "passage", "passage_id"];
 

@@ -50,7 +50,8 @@ pub(crate) fn decide(head: &Head, options: &Options, transpose: bool, one_of_man
     let shape = if transpose { casting.transposed()? } else { casting.upright(one_value, one_of_many)? };
     casting.warn_of_clusters();
     let roles = casting.roles.iter().map(|role| role.unwrap_or(Role::Skip)).collect();
-    let plan = Plan::new(head, roles, choices)?;
+    let mut plan = Plan::new(head, roles, choices)?;
+    plan.takes_every_number = shape != Shape::Long && !one_value && plan.values.len() > 1;
     Ok(Layout { description: describe(&plan, shape), plan, shape, notes: casting.notes })
 }
 

@@ -1,0 +1,182 @@
+//! Tables of raw features, with a label to predict.
+
+use crate::batch::{self, Batch, Sink};
+use crate::error::{Result, count, fail, list, printable, quote};
+use crate::keys::Dictionary;
+use crate::layout::{Head, Key, Kind, Plan, Role, names};
+use crate::number::{Notation, Rules};
+use crate::{Dialect, Values, limits};
+
+/// Named columns of finite numbers, all of the same positive length.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Features {
+    /// The features' names, free of control characters. Those of a file with no header are their
+    /// positions in it: 0, 1, 2, …
+    pub names: Vec<String>,
+    /// The features, without the label and without ids.
+    pub columns: Vec<Vec<f64>>,
+    /// The label of each row. `None` only if it was [optional](LabelColumn::Optional) and is not there.
+    pub labels: Option<Labels>,
+    /// One line that says how the file was read.
+    pub reading: String,
+    /// Warnings, and what was left out.
+    pub notes: Vec<String>,
+}
+
+/// The column to predict.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Labels {
+    /// Each row's number or, for labels that are text, its index in `texts`.
+    pub values: Vec<f64>,
+    /// The distinct texts in sorted order. Empty if the labels are numbers, or True and False.
+    pub texts: Vec<String>,
+}
+
+/// The name of the label's column.
+#[derive(Clone, Copy, Debug)]
+pub enum LabelColumn<'a> {
+    /// The file must have it, as rows to learn from do.
+    Required(&'a str),
+    /// The file may have it, as rows to predict may.
+    Optional(&'a str),
+}
+
+pub(crate) struct FeatureSink<'a> {
+    dialect: &'a Dialect,
+    label: LabelColumn<'a>,
+    names: Vec<String>,
+    columns: Vec<Values>,
+    /// Where the label is among `columns`, if it is numbers.
+    label_at: Option<usize>,
+    texts: Dictionary,
+    codes: Vec<u32>,
+    blank_rows: usize,
+    notes: Vec<String>,
+}
+
+impl<'a> FeatureSink<'a> {
+    pub(crate) fn new(dialect: &'a Dialect, label: LabelColumn<'a>) -> Self {
+        Self {
+            dialect,
+            label,
+            names: Vec::new(),
+            columns: Vec::new(),
+            label_at: None,
+            texts: Dictionary::default(),
+            codes: Vec::new(),
+            blank_rows: 0,
+            notes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn finish(mut self, reading: &str) -> Result<Features> {
+        if self.columns.first().is_none_or(|column| column.rows() == 0) {
+            fail!("there is no row of values");
+        }
+        let labels = match self.label_at {
+            Some(at) => {
+                self.names.remove(at);
+                Some(Labels { values: self.columns.remove(at).into_vec(), texts: Vec::new() })
+            }
+            None => (!self.codes.is_empty()).then(|| self.text_labels()),
+        };
+        if self.columns.is_empty() {
+            fail!("there is no feature beside the label. If one was taken for an id, name it with --keep");
+        }
+        if self.blank_rows > 0 {
+            self.notes.push(format!("Skipped {} with every cell empty.", count(self.blank_rows, "row")));
+        }
+        Ok(Features {
+            names: self.names,
+            columns: self.columns.into_iter().map(Values::into_vec).collect(),
+            labels,
+            reading: printable(reading),
+            notes: self.notes.iter().map(|note| printable(note)).collect(),
+        })
+    }
+
+    /// Numbers the texts in sorted order, so that the order of the rows does not matter.
+    fn text_labels(&self) -> Labels {
+        let mut order: Vec<usize> = (0..self.texts.len()).collect();
+        order.sort_by_key(|&code| self.texts.text(code));
+        let mut ranks = vec![0.0; order.len()];
+        order.iter().enumerate().for_each(|(rank, &code)| ranks[code] = rank as f64);
+        Labels {
+            values: self.codes.iter().map(|&code| ranks[code as usize]).collect(),
+            texts: order.iter().map(|&code| printable(&self.texts.text(code))).collect(),
+        }
+    }
+}
+
+impl Sink for FeatureSink<'_> {
+    fn dialect(&self) -> &Dialect {
+        self.dialect
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { range: None, fill: None, notation: Notation::new(self.dialect.decimal) }
+    }
+
+    fn transposes(&self) -> bool {
+        false
+    }
+
+    fn plan(&mut self, head: &Head) -> Result<Plan> {
+        let mut stated = head.stated_roles(self.dialect)?;
+        let label = match self.label {
+            LabelColumn::Required(name) => Some(head.find("--label", name)?),
+            LabelColumn::Optional(name) => head.find("--label", name).ok(),
+        };
+        let label = match (label, self.label) {
+            (Some(column), LabelColumn::Optional(_)) if head.kinds[column] == Kind::Empty => {
+                stated[column] = Some(Role::Skip);
+                None
+            }
+            _ => label,
+        };
+        let (mut roles, mut ids) = (Vec::new(), Vec::new());
+        for (column, name) in head.names.iter().enumerate() {
+            let is_id = head.is_named_index(column) || head.is_called(column, names::EXAMPLE);
+            roles.push(match stated[column] {
+                _ if label == Some(column) && head.is_text(column) => Role::Key(Key::Label),
+                _ if label == Some(column) => Role::Value,
+                Some(role) => role,
+                None if is_id => {
+                    ids.push(name);
+                    Role::Skip
+                }
+                None if head.is_text(column) => fail!(
+                    "column {} holds text, and a feature must be a number. Encode it as numbers, or leave it \
+                     out with --ignore {0}",
+                    quote(name)
+                ),
+                None if head.kinds[column] == Kind::Counter => {
+                    let name = quote(name);
+                    self.notes.push(format!(
+                        "Feature {name} counts the rows. If it is an id, pass --ignore {name}."
+                    ));
+                    Role::Value
+                }
+                None => Role::Value,
+            });
+        }
+        if !ids.is_empty() {
+            self.notes.push(format!("Left out as ids or row numbers: {}. --keep takes one in.", list(ids)));
+        }
+        let plan = Plan::new(head, roles, Vec::new())?;
+        self.names = plan.values.iter().map(|&column| printable(&head.names[column])).collect();
+        self.columns = vec![Values::Reals(Vec::new()); plan.values.len()];
+        self.label_at = plan.values.iter().position(|&column| Some(column) == label);
+        Ok(plan)
+    }
+
+    fn take(&mut self, _: &Plan, batches: Vec<Batch>, expected: usize) -> Result<()> {
+        for batch in &batches {
+            let labels = &batch.keys[Key::Label as usize];
+            self.codes.extend((0..labels.len()).map(|row| self.texts.index(labels.get(row)) as u32));
+            self.blank_rows += batch.blank_rows;
+        }
+        batch::append(&mut self.columns, batches, expected);
+        limits::check_shape(self.columns[0].rows() as u64, self.columns.len() as u64)
+    }
+}

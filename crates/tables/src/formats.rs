@@ -1,0 +1,94 @@
+//! Hands an input to the reader of its format, which is told by its content and never by its name.
+
+use std::io::{BufReader, Cursor};
+use std::path::Path;
+
+use crate::batch::Sink;
+use crate::blocks::{Blocks, line_breaks};
+use crate::error::{Result, fail};
+use crate::gather::Gather;
+use crate::json::{self, Object};
+use crate::logs::{inspect, lm_eval, promptfoo};
+use crate::source::{Format, Source, Whole};
+use crate::{delimited, npy};
+
+/// Reads a table or a log of results, and says how. `None` if `--task` leaves it out.
+pub(crate) fn read_results(
+    source: Source<'_>,
+    path: &Path,
+    gather: &mut Gather<'_>,
+) -> Result<Option<String>> {
+    let blocks = match source.format {
+        Format::Text => Blocks::new(source)?,
+        Format::Zip => {
+            return match source.whole()? {
+                Whole::File(file) => inspect::read_archive(BufReader::new(file), gather),
+                Whole::Bytes(bytes) => inspect::read_archive(Cursor::new(bytes), gather),
+            };
+        }
+        Format::Npy | Format::Parquet => return read_table(source, gather).map(Some),
+    };
+    if !json::is_json(&blocks.text) || is_array(&blocks) {
+        return read_text(blocks, gather).map(Some);
+    }
+    let line = json::tame(json::lines(&blocks.text).next().unwrap_or_default().1).into_owned();
+    let is_document = |first: &Object<'_>| inspect::recognises(first) || first.inner("results").0.len() > 0;
+    match serde_json::from_slice::<Object<'_>>(&line).ok().filter(|first| !is_document(first)) {
+        Some(first) if lm_eval::recognises(&first) => lm_eval::read(blocks, &first, path, gather),
+        Some(first) if promptfoo::recognises(&first) => {
+            let text = json::tame(&blocks.whole()?).into_owned();
+            let parse = |(start, line)| {
+                let at_line = |error| json::invalid_line(error).at_line(1 + line_breaks(&text[..start]));
+                serde_json::from_slice(line).map_err(at_line)
+            };
+            promptfoo::read(&json::lines(&text).map(parse).collect::<Result<Vec<_>>>()?, gather)
+        }
+        Some(_) => read_text(blocks, gather).map(Some),
+        None => read_document(&json::tame(&blocks.whole()?), gather),
+    }
+}
+
+fn read_document(text: &[u8], gather: &mut Gather<'_>) -> Result<Option<String>> {
+    let document: Object<'_> = serde_json::from_slice(text).map_err(json::invalid)?;
+    if inspect::recognises(&document) {
+        inspect::read_json(&document, gather)
+    } else if let Some(results) = promptfoo::results(&document) {
+        promptfoo::read(&results, gather)
+    } else if document.get("results").is_some() && document.get("configs").is_some() {
+        fail!("{}", lm_eval::NO_SAMPLES)
+    } else {
+        fail!(
+            "this JSON is not a log of Inspect or promptfoo. Save a table with one object on each line, as \
+             pandas does with to_json(orient=\"records\", lines=True)"
+        )
+    }
+}
+
+/// Reads a table, and says how.
+pub(crate) fn read_table(source: Source<'_>, sink: &mut impl Sink) -> Result<String> {
+    match source.format {
+        Format::Text => read_text(Blocks::new(source)?, sink),
+        Format::Npy => npy::read(source, sink),
+        #[cfg(feature = "parquet")]
+        Format::Parquet => crate::parquet::read(source, sink),
+        #[cfg(not(feature = "parquet"))]
+        Format::Parquet => fail!("this build cannot read Parquet. Build it with the feature \"parquet\""),
+        Format::Zip => {
+            fail!("this is a ZIP archive. Save a spreadsheet as CSV, and unpack any other archive")
+        }
+    }
+}
+
+fn is_array(blocks: &Blocks<'_>) -> bool {
+    blocks.text.trim_ascii_start().starts_with(b"[")
+}
+
+fn read_text(blocks: Blocks<'_>, sink: &mut impl Sink) -> Result<String> {
+    if !json::is_json(&blocks.text) {
+        delimited::read(blocks, sink)
+    } else if is_array(&blocks) {
+        json::table::read_array(&json::tame(&blocks.whole()?), sink)
+    } else {
+        json::table::read_lines(blocks, sink)
+    }
+}
