@@ -57,10 +57,10 @@ impl Size for Declared {
 /// and so refute a wrong declaration.
 pub trait RandomSubclass: Size + Sync {
     /// One example.
-    type Point: Clone;
+    type Point: Clone + Sync;
 
     /// The name of one function.
-    type Member: PartialEq;
+    type Member: Ord;
 
     /// The functions that the algorithm may return after seeing `sample`.
     fn subclass(&self, sample: &[Self::Point]) -> Vec<Self::Member>;

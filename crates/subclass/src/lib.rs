@@ -1,8 +1,15 @@
 #![doc = include_str!("../README.md")]
 
 pub mod choice;
+pub mod compression;
 pub mod count;
 pub mod fixed;
+pub mod luckiness;
+pub mod margin;
+pub mod paired;
+pub mod simulate;
+pub mod thesis;
+pub mod variance;
 
 mod certified;
 mod framework;

@@ -7,6 +7,7 @@ use rademacher_concentration::{Delta, Guarantee, IID, Range, Result, Theorem, ch
 use super::ghost;
 use crate::Size;
 use crate::framework::DECLARED;
+use crate::paired::deviation_within;
 
 const DEVIATION: Theorem = Theorem {
     name: "subclass-deviation",
@@ -72,9 +73,8 @@ impl DeviationBound {
         let (ln_size, escape) = (ghost::ln_size(n, ghost, size)?, size.escape());
         let (budget, slack) =
             if escape == 0.0 { (delta, 0.0) } else { (delta.half(), ghost_slack(ghost, range)) };
-        let value =
-            round::up(slack + split_deviation(n, ghost, range, ghost::level(budget, ln_size, escape)?));
-        let deviation = Guarantee::upper(value, delta, &DEVIATION).within(Range::new(0.0, range.width())?);
+        let value = slack + split_deviation(n, ghost, range, ghost::level(budget, ln_size, escape)?);
+        let deviation = deviation_within(range, value, delta, &DEVIATION)?;
         Ok(Self { n, ghost, range, ln_size, escape, deviation })
     }
 

@@ -20,5 +20,8 @@ pub use errors::{ErrorBound, risk_at_level};
 pub use ghost::MAX_ROWS;
 pub use loss::LossBound;
 
+pub(crate) use deviation::{ghost_slack, split_deviation};
+pub(crate) use ghost::spare;
+
 #[cfg(doc)]
 use crate::Size;
