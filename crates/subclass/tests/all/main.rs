@@ -1,6 +1,10 @@
 //! The crate's integration tests, in one binary.
 
 mod count;
+mod framework;
+mod learners;
+mod rivals;
+mod thesis;
 
 use std::num::NonZeroU64;
 
