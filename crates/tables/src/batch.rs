@@ -112,9 +112,14 @@ impl Batch {
         let width = plan.roles.len();
         let is_short = plan.roles.iter().skip(record.len()).any(|&role| role != Role::Blank);
         if is_short || (width..record.len()).any(|column| !cell(column).is_empty()) {
+            let remedy = match (record.len(), width) {
+                (2, 1) => "If a number has a decimal comma, pass --decimal comma",
+                _ => {
+                    "Give every row a cell for each column, and put quotation marks around text that holds the delimiter"
+                }
+            };
             fail!(
-                "this row has {}, but the table has {}. Give every row a cell for each column, and put \
-                 quotation marks around text that holds the delimiter",
+                "this row has {}, but the table has {}. {remedy}",
                 count(record.len(), "cell"),
                 count(width, "column")
             );

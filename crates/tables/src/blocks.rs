@@ -68,7 +68,11 @@ impl<'a> Blocks<'a> {
             let last = self.ended;
             let (blocks, rest) = split(&round[start..], records, last);
             if rest.len() > LINE_BYTES {
-                return Err(too_long().at_line(line));
+                let mut long = rest;
+                while let Some(end) = records.boundary(long, 0) {
+                    long = &long[end..];
+                }
+                return Err(too_long().at_line(line + line_breaks(&round[start..round.len() - long.len()])));
             }
             self.text.clear();
             self.text.extend_from_slice(rest);

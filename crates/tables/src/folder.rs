@@ -13,14 +13,10 @@ pub(crate) fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     walk(folder, FOLDER_DEPTH, &mut files)?;
     files.sort();
-    let has_extension =
-        |path: &Path, known: &[&str]| path.extension().is_some_and(|end| known.iter().any(|&k| end == k));
-    let is_log = |path: &PathBuf| lm_eval::task_of(path).is_some() || has_extension(path, &["eval"]);
-    let is_summary =
-        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("results_2"));
-    if files.iter().any(is_log) {
-        files.retain(is_log);
-    } else if files.iter().any(|path| is_summary(path) && has_extension(path, &["json"])) {
+    if files.iter().any(|path| is_log(path)) {
+        files.retain(|path| is_log(path));
+    } else if files.iter().any(|path| name(path).starts_with(b"results_2") && has_extension(path, &["json"]))
+    {
         fail!("{}", lm_eval::NO_SAMPLES);
     } else {
         files.retain(|path| path.parent() == Some(folder) && has_extension(path, &TABLES));
@@ -29,6 +25,22 @@ pub(crate) fn files(folder: &Path) -> Result<Vec<PathBuf>> {
         fail!("the folder holds no samples_*.jsonl, no .eval log and no table. Name the files themselves");
     }
     Ok(files)
+}
+
+fn name(path: &Path) -> &[u8] {
+    path.file_name().unwrap_or_default().as_encoded_bytes()
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| known.iter().any(|&known| extension == known))
+}
+
+/// Inspect starts the name of a log with its time, as in `2025-01-31T09-30-00`.
+fn is_log(path: &Path) -> bool {
+    let is_dated = matches!(name(path), [b'2', _, _, _, b'-', _, _, b'-', _, _, b'T', ..]);
+    lm_eval::task_of(path).is_some()
+        || has_extension(path, &["eval"])
+        || (is_dated && has_extension(path, &["json"]))
 }
 
 fn walk(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {

@@ -32,7 +32,7 @@ pub(crate) fn read_results(
         return read_text(blocks, gather).map(Some);
     }
     let line = json::tame(json::lines(&blocks.text).next().unwrap_or_default().1).into_owned();
-    let is_document = |first: &Object<'_>| inspect::recognises(first) || first.inner("results").0.len() > 0;
+    let is_document = |first: &Object<'_>| inspect::recognises(first) || !first.inner("results").0.is_empty();
     match serde_json::from_slice::<Object<'_>>(&line).ok().filter(|first| !is_document(first)) {
         Some(first) if lm_eval::recognises(&first) => lm_eval::read(blocks, &first, path, gather),
         Some(first) if promptfoo::recognises(&first) => {
@@ -41,7 +41,7 @@ pub(crate) fn read_results(
                 let at_line = |error| json::invalid_line(error).at_line(1 + line_breaks(&text[..start]));
                 serde_json::from_slice(line).map_err(at_line)
             };
-            promptfoo::read(&json::lines(&text).map(parse).collect::<Result<Vec<_>>>()?, gather)
+            promptfoo::read(json::lines(&text).map(parse).collect::<Result<Vec<_>>>()?, gather)
         }
         Some(_) => read_text(blocks, gather).map(Some),
         None => read_document(&json::tame(&blocks.whole()?), gather),
@@ -53,7 +53,7 @@ fn read_document(text: &[u8], gather: &mut Gather<'_>) -> Result<Option<String>>
     if inspect::recognises(&document) {
         inspect::read_json(&document, gather)
     } else if let Some(results) = promptfoo::results(&document) {
-        promptfoo::read(&results, gather)
+        promptfoo::read(results, gather)
     } else if document.get("results").is_some() && document.get("configs").is_some() {
         fail!("{}", lm_eval::NO_SAMPLES)
     } else {

@@ -9,7 +9,6 @@ pub(crate) const EXAMPLE: &[&str] = &[
     "item_id",
     "doc_id",
     "instance_id",
-    "sample_id",
     "problem_id",
     "task_id",
     "prompt_id",
@@ -18,11 +17,11 @@ pub(crate) const EXAMPLE: &[&str] = &[
     "test_id",
     "image_id",
     "qid",
+    "sample_id",
     "uid",
     "uuid",
     "id",
     "instance",
-    "sample",
     "row_id",
 ];
 
@@ -30,7 +29,7 @@ pub(crate) const EXAMPLE: &[&str] = &[
 const INDEX: &[&str] = &["", "index", "idx", "row", "unnamed_0", "index_level_0", "level_0"];
 
 /// Texts of examples, which identify them in a long table that has no ids.
-pub(crate) const EXAMPLE_TEXT: &[&str] = &["question", "problem", "task", "input", "query"];
+pub(crate) const EXAMPLE_TEXT: &[&str] = &["question", "problem", "task", "input", "query", "sample"];
 
 pub(crate) const CANDIDATE: &[&str] = &[
     "candidate",
@@ -102,7 +101,7 @@ pub(crate) const BOOKKEEPING: &[&str] = &[
 ];
 
 /// The truth, beside which the other columns are likely to be predictions.
-pub(crate) const TRUTH: &[&str] = &["label", "target", "y", "y_true", "truth", "ground_truth", "gold"];
+pub(crate) const TRUTH: &[&str] = &["label", "target", "y_true", "truth", "ground_truth", "gold"];
 
 /// Rows or columns that sum up the others.
 pub(crate) const SUMMARY: &[&str] = &["total", "totals", "grand_total", "average", "mean", "overall"];

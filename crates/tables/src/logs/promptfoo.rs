@@ -59,11 +59,14 @@ fn candidates(results: &[Object<'_>], stem: Option<&str>) -> Vec<String> {
     parts.iter().map(name).collect()
 }
 
-pub(crate) fn read(results: &[Object<'_>], gather: &mut Gather<'_>) -> Result<Option<String>> {
+pub(crate) fn read(mut results: Vec<Object<'_>>, gather: &mut Gather<'_>) -> Result<Option<String>> {
     let options = gather.options;
     if options.filter.is_some() {
         fail!("promptfoo's output has no filters. Leave --filter out");
     }
+    // They are written in the order that the calls ended.
+    let index = |result: &Object<'_>, key| result.text(key).and_then(|text| text.parse::<u64>().ok());
+    results.sort_by_cached_key(|result| (index(result, "promptIdx"), index(result, "testIdx")));
     let named: Vec<Object<'_>> = results.iter().map(|result| result.inner("namedScores")).collect();
     let names = named.iter().flat_map(|scores| &scores.0).map(|member| &*member.0);
     let offered: BTreeSet<String> = names.chain(["success", "score"]).map(str::to_owned).collect();
@@ -75,7 +78,7 @@ pub(crate) fn read(results: &[Object<'_>], gather: &mut Gather<'_>) -> Result<Op
     if options.metric.is_none() && results.iter().any(is_partial) {
         gather.note("Each test counts as passed or failed. --metric score reads the graded scores instead.");
     }
-    let candidates = candidates(results, gather.stem());
+    let candidates = candidates(&results, gather.stem());
     let mut rows = Rows::new(gather, &metric)?;
     for ((result, named), candidate) in results.iter().zip(&named).zip(&candidates) {
         let Some(test) = result.text("testIdx") else {
