@@ -1,1 +1,16 @@
 #![doc = include_str!("../README.md")]
+
+pub mod averages;
+pub mod cover;
+pub mod ellipsoid;
+pub mod entropy;
+pub mod links;
+pub mod rates;
+pub mod shattering;
+pub mod uniform;
+pub mod variance;
+
+mod decay;
+mod listed;
+
+pub use rademacher_concentration::{Error, Result};
