@@ -104,7 +104,7 @@ fn more_rows(report: &Report) -> Result<Markup> {
             [forecast.margin, forecast.regret].map(|estimate| units.gap(estimate.value, Side::Upper));
         vec![count(forecast.rows), margin, regret, count(forecast.contenders)]
     };
-    let header = ["Examples", "Margin", "Regret", "Left"].map(str::to_owned).to_vec();
+    let header = ["Examples", "Margin", "Regret", "Contenders"].map(str::to_owned).to_vec();
     let rows: Vec<_> = [header].into_iter().chain(forecasts.iter().map(row)).collect();
     let chart =
         Chart::new(Axis::log("examples"), Axis::log(format!("difference in {}", report.input.measure())))
