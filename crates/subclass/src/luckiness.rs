@@ -215,6 +215,7 @@ pub fn doubled_dimension(n: NonZeroU64, dimension: u64, chance: Delta) -> Result
 ///
 /// # Conditions
 /// The examples are i.i.d., the class was fixed in advance, and it shatters no d + 1 of the inputs.
+/// The upper end of [`vc_dimension`](rademacher_complexity::shattering::vc_dimension) is such a d.
 ///
 /// # Source
 /// Proved in `docs/math/subclass.md`, after Philips (2005), section 4.3.4.

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use rademacher_complexity::links::massart;
 use rademacher_concentration::{Delta, Guarantee, IID, Inequality, Range, Result, Theorem, check, round};
 
 use crate::count::{ghost_slack, spare};
@@ -34,14 +35,8 @@ impl Differences {
     /// # Errors
     /// Unless `ln_size` and `norm` are finite and at least 0.
     pub fn from_count(n: NonZeroU64, ln_size: f64, norm: f64) -> Result<Self> {
-        Ok(Self { average: finite_average(n, ln_size, norm)?, norm, escape: 0.0 })
+        Ok(Self { average: massart(n, ln_size, norm)?, norm, escape: 0.0 })
     }
-}
-
-/// Massart's bound on the average of `exp(ln_size)` vectors with root mean square at most `norm`.
-pub(crate) fn finite_average(n: NonZeroU64, ln_size: f64, norm: f64) -> Result<f64> {
-    let ln_size = check::non_negative("the logarithm of the size", ln_size)?;
-    Ok(round::up(check::non_negative("the norm", norm)? * (2.0 * ln_size / n.get() as f64).sqrt()))
 }
 
 /// The most by which any member's risk exceeds its mean loss on the sample.

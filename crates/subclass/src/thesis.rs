@@ -3,7 +3,6 @@
 //! They are for comparison: [`count`](crate::count) and [`paired`](crate::paired) are far tighter.
 //! The ghost sample has `n` points, and the absolute value is inside every supremum.
 
-use std::f64::consts::LN_2;
 use std::num::NonZeroU64;
 
 use rademacher_concentration::{
@@ -13,7 +12,7 @@ use rademacher_concentration::{
 use crate::Size;
 use crate::count::DeviationBound;
 use crate::framework::DECLARED;
-use crate::paired::{deviation_within, finite_average};
+use crate::paired::deviation_within;
 
 const CONCENTRATION: Theorem = Theorem {
     name: "subclass-concentration",
@@ -112,14 +111,6 @@ impl Symmetrization {
     }
 }
 
-/// An upper bound on the partner's Rademacher average R, from its size: `b sqrt(2 ln(2N)/n)`.
-///
-/// # Errors
-/// Unless `ln_size` and the `magnitude` b are finite and at least 0.
-pub fn average_abs_from_count(n: NonZeroU64, ln_size: f64, magnitude: f64) -> Result<f64> {
-    finite_average(n, check::non_negative("the logarithm of the size", ln_size)? + LN_2, magnitude)
-}
-
 /// Corollary 4.6, solved for the deviation on both sides.
 ///
 /// # Statement
@@ -128,6 +119,7 @@ pub fn average_abs_from_count(n: NonZeroU64, ln_size: f64, magnitude: f64) -> Re
 ///
 /// # Conditions
 /// The examples are i.i.d., and the partner always holds the subclass and has R ≤ `average_abs`.
+/// From a count, [`massart_abs`](rademacher_complexity::links::massart_abs) gives one.
 ///
 /// # Source
 /// Philips (2005), Corollary 4.6, with the constants of `docs/math/subclass.md`.
@@ -138,9 +130,10 @@ pub fn average_abs_from_count(n: NonZeroU64, ln_size: f64, magnitude: f64) -> Re
 /// # Example
 /// ```
 /// # use rademacher_concentration::Delta;
-/// # use rademacher_subclass::thesis::{average_abs_from_count, deviation};
+/// # use rademacher_complexity::links::massart_abs;
+/// # use rademacher_subclass::thesis::deviation;
 /// let n = 1_000.try_into()?;
-/// let average = average_abs_from_count(n, 2_001_f64.ln(), 1.0)?;
+/// let average = massart_abs(n, 2_001_f64.ln(), 1.0)?;
 /// assert!((deviation(n, average, 1.0, Delta::new(0.05)?)?.value() - 1.0304).abs() < 1e-4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

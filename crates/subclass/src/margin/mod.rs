@@ -12,11 +12,11 @@ pub use votes::boosted_stumps;
 use std::num::NonZeroU64;
 
 use rademacher_classes::compose::Loss;
+use rademacher_complexity::links::massart;
 use rademacher_concentration::{
     Delta, Guarantee, IID, Inequality, Range, Result, Side, Theorem, check, round,
 };
 
-use crate::paired::finite_average;
 use crate::share;
 
 const KNOWN: Theorem = Theorem {
@@ -103,7 +103,7 @@ impl MarginBound {
     /// # Errors
     /// Unless `ln_growth` is finite and at least 0.
     pub fn convex_hull(n: NonZeroU64, ln_growth: f64, delta: Delta) -> Result<Self> {
-        Ok(Self { average: finite_average(n, ln_growth, 1.0)?, ..Self::kernel(n, 1.0, delta)? })
+        Ok(Self { average: massart(n, ln_growth, 1.0)?, ..Self::kernel(n, 1.0, delta)? })
     }
 
     /// For a class of scores, or its convex hull, from an upper bound on its Rademacher average on

@@ -2,7 +2,9 @@
 
 use std::f64::consts::LN_2;
 
-use rademacher_classes::{Stream, ln_sauer_sum};
+use rademacher_classes::{Stream, Table, ln_sauer_sum};
+use rademacher_complexity::links::massart_abs;
+use rademacher_complexity::shattering::{DEFAULT_BUDGET, vc_dimension};
 use rademacher_concentration::{Delta, Range, binomial};
 use rademacher_subclass::compression::CompressionBound;
 use rademacher_subclass::count::ErrorBound;
@@ -28,7 +30,7 @@ fn the_thesis_forms_have_their_constants() {
         2.0 * (128e-5 * 80_f64.ln()).sqrt(),
         1e-12,
     );
-    let average = thesis::average_abs_from_count(rows(1_000), thresholds(2_000), 1.0).unwrap();
+    let average = massart_abs(rows(1_000), thresholds(2_000), 1.0).unwrap();
     close(thesis::deviation(rows(1_000), average, 1.0, delta()).unwrap().value(), 1.0304, 1e-4);
 }
 
@@ -119,6 +121,37 @@ fn the_empirical_vc_bound_has_its_reference_values() {
     }
     assert!(luckiness::empirical_vc_risk(rows(10), 10, 0, delta()).unwrap().is_vacuous());
     assert!(luckiness::empirical_vc_risk(rows(10), 11, 0, delta()).is_err());
+}
+
+/// The class of all sets of 8 points, of which the law all but ignores 6.
+#[test]
+fn a_kind_sample_lowers_the_empirical_vc_bound_and_it_still_covers() {
+    let chances = [0.6, 0.399_994, 1e-6, 1e-6, 1e-6, 1e-6, 1e-6, 1e-6];
+    let mut stream = Stream::new(5, 0);
+    let mut draw = |_| {
+        let mut left = stream.uniform();
+        chances
+            .iter()
+            .take_while(|&chance| {
+                left -= chance;
+                left >= 0.0
+            })
+            .count()
+    };
+    let sample: Vec<usize> = (0..2_000).map(&mut draw).collect();
+    let losses: Vec<f64> =
+        sample.iter().flat_map(|point| (0..256).map(move |set| f64::from(set >> point & 1))).collect();
+    let dimension =
+        vc_dimension(&Table::from_rows(256, &losses, Range::UNIT).unwrap(), DEFAULT_BUDGET).unwrap();
+    assert_eq!(dimension.upper, 2);
+    let bound =
+        |dimension, errors| luckiness::empirical_vc_risk(rows(2_000), dimension, errors, delta()).unwrap();
+    for set in 0..256 {
+        let errors = sample.iter().filter(|&point| set >> point & 1 == 1).count() as u64;
+        let risk: f64 = (0..8).map(|point| f64::from(set >> point & 1) * chances[point]).sum();
+        assert!(bound(2, errors).covers(risk.min(1.0)));
+    }
+    assert!(bound(2, 0).value() < 0.6 * bound(8, 0).value());
 }
 
 #[test]
