@@ -4,6 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::reproduce;
 use crate::shell::{self, cargo, python_tools};
 
 pub(crate) fn run() -> Result<()> {
@@ -11,6 +12,7 @@ pub(crate) fn run() -> Result<()> {
     shell::run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
     python()?;
     shell::run(cargo("doc --workspace --no-deps --locked").env("RUSTDOCFLAGS", "--deny warnings"))?;
+    reproduce::run(&reproduce::Arguments::quick())?;
     shell::run(&mut cargo("test --workspace --locked"))
 }
 

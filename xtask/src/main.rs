@@ -2,6 +2,8 @@
 
 mod bench;
 mod ci;
+mod experiments;
+mod reproduce;
 mod shell;
 
 use clap::Parser;
@@ -12,6 +14,8 @@ use clap::Parser;
 enum Task {
     /// Check formatting and lints, run every test and build the docs.
     Ci,
+    /// Redraw the claims of both papers from computation, and check each.
+    Reproduce(reproduce::Arguments),
     /// Time each feature beside its peer or baseline.
     Bench(bench::Arguments),
 }
@@ -19,6 +23,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
+        Task::Reproduce(arguments) => reproduce::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     }
 }

@@ -1,0 +1,5 @@
+//! Experiments on concentration.
+
+use crate::reproduce::Experiment;
+
+pub(super) const ALL: &[Experiment] = &[];

@@ -1,0 +1,5 @@
+//! Experiments on localization.
+
+use crate::reproduce::Experiment;
+
+pub(super) const ALL: &[Experiment] = &[];
