@@ -1,6 +1,33 @@
 #![doc = include_str!("../README.md")]
 
 pub mod certificate;
+pub mod constructions;
+pub mod excess;
+pub mod population;
+pub mod sample_complexity;
+pub mod shell;
 
+mod bernstein;
+mod levels;
+mod rstar;
+
+use rademacher_classes::{Finite, Projection, Values};
+
+pub use bernstein::Bernstein;
 pub use certificate::certify;
 pub use rademacher_concentration::{Error, Result};
+pub use rstar::{Level, RStar, Round, rstar};
+
+const FIXED_CLASS: &str = "the class and the number of examples were fixed before the examples were seen";
+
+fn listed<'a>(class: &'a dyn Projection, method: &'static str) -> Result<&'a dyn Finite> {
+    class.as_finite().ok_or(Error::Unsupported { method, needs: "a class whose members can be listed" })
+}
+
+fn is_two_valued(class: &dyn Projection) -> bool {
+    matches!(class.values(), Values::Two(_))
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}

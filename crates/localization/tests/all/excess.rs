@@ -1,0 +1,173 @@
+//! The bounds on the excess risk from one sample.
+
+use approx::{assert_abs_diff_eq, assert_relative_eq};
+use rademacher_classes::combinatorial::{Erm, Thresholds, Trees};
+use rademacher_classes::compose::{Loss, LossClass};
+use rademacher_classes::real::{Kernel, KernelBall, KernelLeastSquares};
+use rademacher_classes::simulate::{NoisyThreshold, Population};
+use rademacher_classes::{Class, Columns, Labelled, Learner, Points, Range, Sample, Stream, Values};
+use rademacher_complexity::averages::monte_carlo_error;
+use rademacher_localization::excess::{self, ErrorExcess, Spread};
+use rademacher_subclass::fixed::growth;
+
+use crate::support::{
+    Outcome, Unlisted, correlation, count, delta, mean, members, noisy_sample, random_table, signs,
+};
+
+#[test]
+fn the_local_excess_bound_has_its_pinned_value() -> Outcome {
+    let spread =
+        |s: f64, _| Spread { average: (s.min(1.0) / 1e4).sqrt(), square_diameter: (2.0 * s).min(1.0) };
+    let bound = excess::from_spreads(count(10_000), Range::UNIT, 0.0, delta(), spread)?;
+    assert_abs_diff_eq!(bound.value(), 0.029_968, epsilon = 1e-6);
+    let unknown = |_, _| Spread { average: f64::NAN, square_diameter: f64::NAN };
+    assert!(excess::from_spreads(count(10_000), Range::UNIT, 0.0, delta(), unknown)?.is_vacuous());
+    Ok(())
+}
+
+#[test]
+fn the_local_excess_bound_matches_a_direct_computation() -> Outcome {
+    for (two_valued, across, range) in [(true, 2.0, Range::UNIT), (false, 4.0, Range::new(-1.0, 2.0)?)] {
+        let table = random_table(2_000, 30, range, two_valued, 8);
+        let (mut all, signs) = (members(&table), signs(2_000, 20, 3));
+        let mean_of = |member: &Vec<f64>| mean(member.iter().copied());
+        all.sort_by(|left, right| mean_of(left).total_cmp(&mean_of(right)));
+        let (chosen, gap) = (&all[1], mean_of(&all[1]) - mean_of(&all[0]));
+        let spread = |slack: f64, share| {
+            let near = all.iter().filter(|member| mean_of(member) <= mean_of(chosen) + slack);
+            let near: Vec<Vec<f64>> =
+                near.map(|member| member.iter().zip(chosen).map(|(f, h)| f - h).collect()).collect();
+            let supremum =
+                |signs: &Vec<f64>| near.iter().map(|member| correlation(member, signs)).fold(0.0, f64::max);
+            let square = near.iter().map(|member| correlation(member, member)).fold(0.0, f64::max);
+            let error = monte_carlo_error(count(2_000), count(20), square.sqrt(), range.width(), share);
+            let by_mean = 2.0 * range.width() * (mean_of(chosen) + slack - range.low());
+            Spread {
+                average: mean(signs.iter().map(supremum)) + error,
+                square_diameter: by_mean.min(across * square),
+            }
+        };
+        let direct = excess::from_spreads(count(2_000), range, gap, delta(), spread)?.value();
+        let listed = excess::of_member(&table, chosen, delta(), count(20), 3)?.value();
+        assert_relative_eq!(listed, direct, max_relative = 2e-3);
+        assert!(excess::of_member(&Unlisted(&table), chosen, delta(), count(20), 3)?.value() >= direct);
+    }
+    Ok(())
+}
+
+#[test]
+fn thresholds_match_the_table_of_excess_bounds() -> Outcome {
+    let class = LossClass::zero_one(Thresholds)?;
+    for (n, noise, tabled) in [(1_000, 0.1, 0.271), (10_000, 0.0, 0.040_9), (10_000, 0.3, 0.074_8)] {
+        let sample = noisy_sample(n, noise, 0)?;
+        let losses = class.project(&sample)?;
+        let bound = excess::of_minimiser(&*losses, delta(), count(200), 3)?.value();
+        assert!((0.7 * tabled..1.1 * tabled).contains(&bound), "{n}, {noise}: {bound}");
+        if n == 1_000 {
+            let unlisted = excess::of_minimiser(&Unlisted(&*losses), delta(), count(200), 3)?.value();
+            assert!((0.98 * bound..1.1 * bound).contains(&unlisted), "{bound}, {unlisted}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_exact_excess_bound_is_the_maximum_over_the_patterns() -> Outcome {
+    let class = LossClass::zero_one(Thresholds)?;
+    for (index, noise) in [0.0, 0.1, 0.3, 0.5].into_iter().enumerate() {
+        let sample = noisy_sample(300, noise, index as u64)?;
+        let (losses, excess) =
+            (class.project(&sample)?, ErrorExcess::new(count(300), &growth(&class)?, delta())?);
+        let patterns = members(&*losses);
+        for chosen in [&Loss::ZERO_ONE.of(&Erm(Thresholds).fit(&sample)?, &sample)?, &patterns[100]] {
+            let mut direct = 0.0_f64;
+            for rival in &patterns {
+                let rows =
+                    |kind: (&f64, &f64)| chosen.iter().zip(rival).filter(|&pair| pair == kind).count() as u64;
+                direct = direct.max(excess.against(rows((&1.0, &0.0)), rows((&0.0, &1.0)))?);
+            }
+            let listed = excess.bound(&*losses, chosen)?.value();
+            let unlisted = excess.bound(&Unlisted(&*losses), chosen)?.value();
+            assert!((direct..1.002 * direct).contains(&listed), "{noise}: {direct}, {listed}");
+            assert!((direct..1.1 * direct).contains(&unlisted), "{noise}: {direct}, {unlisted}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_exact_excess_bound_covers_the_truth_and_the_default_beats_the_plain_form() -> Outcome {
+    let (class, law) = (LossClass::zero_one(Thresholds)?, NoisyThreshold::new(0.5, 0.1)?);
+    let plain = ErrorExcess::with_ghost(count(4_000), count(1_000), &growth(&class)?, delta())?;
+    let mut bounds = Vec::new();
+    for index in 0..21 {
+        let sample = noisy_sample(1_000, 0.1, index)?;
+        let fitted = Erm(Thresholds).fit(&sample)?;
+        let default = excess::zero_one(&Thresholds, &sample, &fitted, delta())?;
+        bounds.push(plain.bound(&*class.project(&sample)?, &Loss::ZERO_ONE.of(&fitted, &sample)?)?.value());
+        assert!(default.covers(law.risk(&fitted)? - 0.1) && default.value() < bounds[index as usize] * 1.02);
+    }
+    bounds.sort_by(f64::total_cmp);
+    assert_relative_eq!(bounds[10], 0.021, max_relative = 0.15);
+    Ok(())
+}
+
+#[test]
+fn trees_and_tables_get_the_exact_excess_bound() -> Outcome {
+    let mut stream = Stream::new(9, 0);
+    let points = Points::new(2, (0..4_000).map(|_| stream.normal()).collect())?;
+    let labels = points
+        .iter()
+        .map(|point| f64::from((point[0] * point[1] > 0.0) != (stream.uniform() < 0.1)))
+        .collect();
+    let (sample, trees) = (Labelled::new(points, labels)?, Trees::new(2)?);
+    let bound = excess::zero_one(&trees, &sample, &Erm(trees).fit(&sample)?, delta())?.value();
+    assert!((0.015..0.05).contains(&bound), "{bound}");
+
+    let (table, columns) = (random_table(500, 8, Range::UNIT, true, 1), Columns::new(8, Values::BINARY)?);
+    let (excess, chosen) = (ErrorExcess::new(count(500), &growth(&columns)?, delta())?, &members(&table)[0]);
+    let means = table.means();
+    assert!(
+        excess.bound(&*columns.project(&table)?, chosen)?.value()
+            > means[0] - means.iter().copied().fold(1.0, f64::min)
+    );
+    assert!(
+        excess.bound(&table, chosen).is_err()
+            && excess.bound(&*columns.project(&table)?, &[0.5; 500]).is_err()
+    );
+    assert!(excess.against(400, 101).is_err());
+    Ok(())
+}
+
+#[test]
+fn least_squares_over_a_ball_is_the_local_bound_with_its_eigenvalues() -> Outcome {
+    // On two points the linear kernel has one eigenvalue, so the set is an interval.
+    let population = Population::regression(&Points::line(vec![-1.0, 1.0])?, |point| 0.25 * point[0], 0.25)?;
+    let (sample, labels) = (population.draw(count(2_000), &mut Stream::new(1, 0))?, Range::new(-0.5, 0.5)?);
+    let ball = KernelBall::on_inputs(Kernel::LINEAR, 0.5, 1.0)?;
+    let fit = KernelLeastSquares::new(ball).fit(&sample)?;
+    let bound = excess::least_squares_local(ball, &sample, labels, 0.01, delta())?;
+    let spread = |s: f64, _| Spread {
+        average: 2.0 * ((s + 0.01).min(1.0) / sample.rows() as f64).sqrt(),
+        square_diameter: 16.0 * (s + 0.01),
+    };
+    let direct = excess::from_spreads(count(2_000), Range::UNIT, 0.01, delta(), spread)?;
+    assert_relative_eq!(bound.value(), direct.value(), max_relative = 1e-4);
+    assert!(!bound.is_vacuous() && bound.covers(population.risk(&fit, Loss::SQUARE)? - 0.0625));
+    // The default is the root of (E), with the average 2 · 0.5/√n, B = 4 and a slack of 1%.
+    let default = excess::least_squares(ball, &sample, labels, fit.gap, delta())?.value();
+    let (twice, y) = (2.0 / 2_000_f64.sqrt(), 20_f64.ln() / 2_000.0);
+    let deviation = twice
+        + (2.0 * y * (4.0 * default + 2.0 * (1.0 + default) * twice)).sqrt()
+        + (1.0 + default) * y / 3.0;
+    assert_relative_eq!(deviation, 0.99 * default, max_relative = 1e-9);
+    assert_relative_eq!(
+        excess::least_squares(ball, &sample, labels, 0.005, delta())?.value(),
+        0.5,
+        max_relative = 1e-9
+    );
+    assert!(
+        default < bound.value() && excess::least_squares(ball, &sample, Range::UNIT, 0.0, delta()).is_err()
+    );
+    Ok(())
+}
