@@ -18,7 +18,7 @@ pub(crate) trait Sink: Send {
     /// Decides what each column of a file is for.
     fn plan(&mut self, head: &Head) -> Result<Plan>;
     /// Takes the file's next rows. `expected` is a guess at its number of rows, or 0.
-    fn take(&mut self, plan: &Plan, batches: Vec<Batch>, expected: usize) -> Result<()>;
+    fn take(&mut self, plan: &Plan, batches: &mut [Batch], expected: usize) -> Result<()>;
 }
 
 /// The values of a batch.
@@ -59,14 +59,27 @@ pub(crate) struct Batch {
     scratch: Vec<f64>,
 }
 
+impl Default for Batch {
+    fn default() -> Self {
+        Self::new(0, Cells::Bits(Vec::new()))
+    }
+}
+
 impl Batch {
     pub(crate) fn new(rows: usize, cells: Cells) -> Self {
         Self { rows, cells, keys: Default::default(), holes: Vec::new(), blank_rows: 0, scratch: Vec::new() }
     }
 
-    /// An empty batch with room for so many values.
-    pub(crate) fn with_room(values: usize) -> Self {
-        Self::new(0, Cells::Bits(Vec::with_capacity(values)))
+    /// Removes every row, and keeps the memory.
+    pub(crate) fn clear(&mut self) {
+        match &mut self.cells {
+            Cells::Bits(bits) => bits.clear(),
+            Cells::Reals(values) => values.clear(),
+            Cells::Columns(columns) => columns.clear(),
+        }
+        self.keys.iter_mut().for_each(Texts::clear);
+        self.holes.clear();
+        (self.rows, self.blank_rows) = (0, 0);
     }
 
     #[inline]
@@ -79,7 +92,7 @@ impl Batch {
     }
 
     /// Adds a row of zeros and ones.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_bits(&mut self, row: impl Iterator<Item = u8>) {
         match &mut self.cells {
             Cells::Bits(bits) => bits.extend(row),
@@ -90,15 +103,13 @@ impl Batch {
     }
 
     /// Adds a row of values.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_values(&mut self, row: &[f64]) {
         if let Cells::Bits(bits) = &self.cells {
             if row.iter().all(|&value| is_bit(value)) {
                 return self.push_bits(row.iter().map(|&value| u8::from(value == 1.0)));
             }
-            let mut values = Vec::with_capacity(bits.capacity());
-            values.extend(bits.iter().map(|&bit| f64::from(bit)));
-            self.cells = Cells::Reals(values);
+            self.cells = Cells::Reals(bits.iter().map(|&bit| f64::from(bit)).collect());
         }
         if let Cells::Reals(values) = &mut self.cells {
             values.extend_from_slice(row);
@@ -163,11 +174,11 @@ impl Batch {
 const STRIP: usize = 64;
 
 /// Appends the values of `batches` to `columns`.
-pub(crate) fn append(columns: &mut [Values], batches: Vec<Batch>, expected: usize) {
+pub(crate) fn append(columns: &mut [Values], batches: &mut [Batch], expected: usize) {
     let width = columns.len();
-    let strip = if width < 2 * STRIP { 8 } else { STRIP };
+    let strip = (width / (2 * rayon::current_num_threads())).next_power_of_two().clamp(4, STRIP);
     columns.par_chunks_mut(strip).enumerate().for_each(|(index, columns)| {
-        for batch in &batches {
+        for batch in &*batches {
             match &batch.cells {
                 Cells::Bits(bits) => append_bits(columns, bits, index * strip, width, expected),
                 Cells::Reals(values) => append_reals(columns, values, index * strip, width, expected),
@@ -177,8 +188,11 @@ pub(crate) fn append(columns: &mut [Values], batches: Vec<Batch>, expected: usiz
     });
     // A reader sends either rows or columns, so this pass does not disturb the order.
     for batch in batches {
-        if let Cells::Columns(new) = batch.cells {
-            columns.par_iter_mut().zip(new).for_each(|(column, new)| column.append(new, expected));
+        if let Cells::Columns(new) = &mut batch.cells {
+            columns
+                .par_iter_mut()
+                .zip(std::mem::take(new))
+                .for_each(|(column, new)| column.append(new, expected));
         }
     }
 }

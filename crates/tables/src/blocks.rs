@@ -62,7 +62,10 @@ impl<'a> Blocks<'a> {
         sink: &mut impl Sink,
     ) -> Result<()> {
         let mut line = 1 + line_breaks(&self.text[..start]);
-        let (mut round, mut bytes, mut rows) = (Vec::new(), 0, 0);
+        let (mut round, mut bytes, mut rows, mut expected) = (Vec::new(), 0, 0, 0);
+        // One round is handed over while the next is parsed. Their memory is used again and again,
+        // since fresh pages would cost as much as the parsing.
+        let (mut parsing, mut ready): (Vec<Batch>, Vec<Batch>) = Default::default();
         loop {
             std::mem::swap(&mut round, &mut self.text);
             let last = self.ended;
@@ -76,28 +79,29 @@ impl<'a> Blocks<'a> {
             }
             self.text.clear();
             self.text.extend_from_slice(rest);
-            let parse = |text: &&[u8]| {
-                let lines = line_breaks(text);
-                let mut batch = Batch::with_room(((lines + 1) * plan.values.len()).min(text.len()));
-                records.parse(plan, text, &mut batch).map(|()| (batch, lines))
+            parsing.resize_with(blocks.len(), Batch::default);
+            let parse = |(text, batch): (&&[u8], &mut Batch)| {
+                batch.clear();
+                records.parse(plan, text, batch).map(|()| line_breaks(text))
             };
-            let (filled, parsed) = rayon::join(
-                || if last { Ok(()) } else { self.fill(ROUND.max(rest.len())) },
-                || blocks.par_iter().map(parse).collect::<Vec<_>>(),
+            let read_on = || if last { Ok(()) } else { self.fill(ROUND.max(rest.len())) };
+            let ((filled, taken), parsed) = rayon::join(
+                || rayon::join(read_on, || sink.take(plan, &mut ready, expected)),
+                || blocks.par_iter().zip(&mut parsing).with_max_len(1).map(parse).collect::<Vec<_>>(),
             );
-            let mut batches = Vec::new();
+            taken?;
             for (text, parsed) in blocks.iter().zip(parsed) {
-                let (batch, lines) =
+                line +=
                     parsed.map_err(|(offset, error)| error.at_line(line + line_breaks(&text[..offset])))?;
-                (line, bytes, rows) = (line + lines, bytes + text.len(), rows + batch.rows);
-                batches.push(batch);
+                bytes += text.len();
             }
-            let share = self.size.map_or(0.0, |size| 1.02 * size as f64 / bytes.max(1) as f64);
-            sink.take(plan, batches, if last { rows } else { (rows as f64 * share) as usize })?;
+            rows += parsing.iter().map(|batch| batch.rows).sum::<usize>();
             if last {
-                return Ok(());
+                return sink.take(plan, &mut parsing, rows);
             }
             filled?;
+            expected = (1.02 * self.size.unwrap_or(0) as f64 / bytes.max(1) as f64 * rows as f64) as usize;
+            std::mem::swap(&mut parsing, &mut ready);
             start = 0;
         }
     }

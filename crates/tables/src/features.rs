@@ -170,8 +170,8 @@ impl Sink for FeatureSink<'_> {
         Ok(plan)
     }
 
-    fn take(&mut self, _: &Plan, batches: Vec<Batch>, expected: usize) -> Result<()> {
-        for batch in &batches {
+    fn take(&mut self, _: &Plan, batches: &mut [Batch], expected: usize) -> Result<()> {
+        for batch in &*batches {
             let labels = &batch.keys[Key::Label as usize];
             self.codes.extend((0..labels.len()).map(|row| self.texts.index(labels.get(row)) as u32));
             self.blank_rows += batch.blank_rows;

@@ -1,6 +1,5 @@
 //! Hands an input to the reader of its format, which is told by its content and never by its name.
 
-use std::io::{BufReader, Cursor};
 use std::path::Path;
 
 use crate::batch::Sink;
@@ -9,7 +8,7 @@ use crate::error::{Result, fail};
 use crate::gather::Gather;
 use crate::json::{self, Object};
 use crate::logs::{inspect, lm_eval, promptfoo};
-use crate::source::{Format, Source, Whole};
+use crate::source::{Format, Source};
 use crate::{delimited, npy};
 
 /// Reads a table or a log of results, and says how. `None` if `--task` leaves it out.
@@ -20,12 +19,7 @@ pub(crate) fn read_results(
 ) -> Result<Option<String>> {
     let blocks = match source.format {
         Format::Text => Blocks::new(source)?,
-        Format::Zip => {
-            return match source.whole()? {
-                Whole::File(file) => inspect::read_archive(BufReader::new(file), gather),
-                Whole::Bytes(bytes) => inspect::read_archive(Cursor::new(bytes), gather),
-            };
-        }
+        Format::Zip => return inspect::read_archive(source.whole()?, gather),
         Format::Npy | Format::Parquet => return read_table(source, gather).map(Some),
     };
     if !json::is_json(&blocks.text) || is_array(&blocks) {

@@ -166,7 +166,7 @@ impl Array {
         let mut batch =
             Batch::new(bytes.len() / self.element.bytes / roles.len(), (self.element.decode)(bytes));
         let allowed = match &batch.cells {
-            Cells::Reals(values) => values.iter().fold(true, |all, &value| all & rules.allows(value)),
+            Cells::Reals(values) => rules.allows_all(values),
             _ => rules.allows(0.0) && rules.allows(1.0),
         };
         if allowed && roles.iter().all(|&role| role == Role::Value) {
@@ -199,7 +199,7 @@ impl Array {
             let blocks = bytes.par_chunks(block * width * self.element.bytes).enumerate();
             let batches: Vec<_> =
                 blocks.map(|(at, bytes)| self.batch(bytes, first + at * block, 0..width)).collect();
-            sink.take(&self.plan, batches.into_iter().collect::<Result<_>>()?, self.expected)?;
+            sink.take(&self.plan, &mut batches.into_iter().collect::<Result<Vec<_>>>()?, self.expected)?;
         }
         Ok(())
     }
@@ -231,6 +231,6 @@ impl Array {
         for (column, rows) in (0..).zip(holes) {
             batch.holes.extend(rows.into_iter().map(|row| (row, column)));
         }
-        sink.take(&self.plan, vec![batch], self.expected)
+        sink.take(&self.plan, &mut [batch], self.expected)
     }
 }

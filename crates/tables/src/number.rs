@@ -122,8 +122,14 @@ impl Rules {
 
     #[inline]
     pub(crate) fn allows(&self, value: f64) -> bool {
+        self.allows_all(&[value])
+    }
+
+    /// With no early exit, so that it vectorises.
+    #[inline(always)]
+    pub(crate) fn allows_all(&self, values: &[f64]) -> bool {
         let [low, high] = self.range.unwrap_or([f64::MIN, f64::MAX]);
-        (low <= value) & (value <= high)
+        values.iter().fold(true, |all, &value| all & (low <= value) & (value <= high))
     }
 
     /// The value of a cell of text, and whether it stands in for a missing one.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -58,10 +58,9 @@ pub(crate) struct Source<'a> {
 }
 
 /// An input for a format that is read from its end.
-pub(crate) enum Whole {
-    File(File),
-    Bytes(Vec<u8>),
-}
+pub(crate) trait Whole: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Whole for T {}
 
 /// Reads the rest of `stream` into `bytes`.
 pub(crate) fn read_whole(stream: impl Read, mut bytes: Vec<u8>, size: Option<u64>) -> Result<Vec<u8>> {
@@ -83,10 +82,10 @@ impl<'a> Source<'a> {
         Ok(Self { size: size(path), meter: Some(meter), file, ..Self::new(Metered(stream, meter))? })
     }
 
-    pub(crate) fn whole(self) -> Result<Whole> {
+    pub(crate) fn whole(self) -> Result<Box<dyn Whole>> {
         match self.file {
-            Some(file) => Ok(Whole::File(file)),
-            None => read_whole(self.stream, Vec::new(), None).map(Whole::Bytes),
+            Some(file) => Ok(Box::new(BufReader::new(file))),
+            None => Ok(Box::new(Cursor::new(read_whole(self.stream, Vec::new(), None)?))),
         }
     }
 

@@ -21,7 +21,7 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// Reads a cell, and stops at the delimiter or line ending that follows it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn field(&mut self) -> Result<Field<'a>> {
         self.skip_padding();
         if self.rest.first() == Some(&b'"') {

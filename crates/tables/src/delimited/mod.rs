@@ -2,9 +2,12 @@
 
 mod fields;
 mod header;
+mod run;
 mod sniff;
 
+use fearless_simd::{Level, Simd, dispatch};
 use fields::{Cursor, Field};
+use run::Scratch;
 
 use crate::Decimal;
 use crate::batch::{Batch, Sink};
@@ -16,18 +19,20 @@ use crate::layout::{Key, Plan, Role};
 pub(crate) fn read(blocks: Blocks<'_>, sink: &mut impl Sink) -> Result<String> {
     let found = sniff::sniff(blocks.whole_lines()?, sink.dialect(), sink.rules())?;
     let plan = sink.plan(&found.head)?;
-    let first_value = plan.values.first().copied().unwrap_or_default();
-    let all_last = first_value + plan.values.len() == plan.roles.len();
-    let allows_bits = plan.rules.allows(0.0) && plan.rules.allows(1.0);
-    let bits_from = (all_last && allows_bits).then_some(first_value);
-    blocks.pour(found.start, &Delimited { delimiter: found.delimiter, bits_from }, &plan, sink)?;
+    let steps = plan.roles.chunk_by(|&a, &b| a == Role::Value && b == a).map(|run| (run[0], run.len()));
+    let steps: Vec<_> = steps.collect();
+    let ends_with_all_values = steps.last() == Some(&(Role::Value, plan.values.len()));
+    let may_be_bits = ends_with_all_values && plan.rules.allows(0.0) && plan.rules.allows(1.0);
+    blocks.pour(found.start, &Delimited { delimiter: found.delimiter, steps, may_be_bits }, &plan, sink)?;
     Ok(found.description)
 }
 
 struct Delimited {
     delimiter: u8,
-    /// The column from which a row might be nothing but zeros and ones.
-    bits_from: Option<usize>,
+    /// The columns' roles, with neighbouring columns of values counted together.
+    steps: Vec<(Role, usize)>,
+    /// Whether a row's values might be one run of zeros and ones that ends the line.
+    may_be_bits: bool,
 }
 
 impl Records for Delimited {
@@ -36,11 +41,27 @@ impl Records for Delimited {
     }
 
     fn parse(&self, plan: &Plan, text: &[u8], batch: &mut Batch) -> Result<(), (usize, Error)> {
+        dispatch!(Level::new(), simd => self.rows(simd, plan, text, batch))
+    }
+}
+
+impl Delimited {
+    #[inline(always)]
+    fn rows<S: Simd>(
+        &self,
+        simd: S,
+        plan: &Plan,
+        text: &[u8],
+        batch: &mut Batch,
+    ) -> Result<(), (usize, Error)> {
         let mut cursor = Cursor { rest: text, delimiter: self.delimiter };
         let (mut record, mut row) = (Vec::new(), vec![0.0; plan.values.len()]);
+        let mut scratch = Scratch::new();
         let may_be_plain = plan.choices.is_empty() && plan.rules.notation.decimal == Decimal::Point;
         while !cursor.rest.is_empty() {
-            if may_be_plain && let Some(next) = self.plain_row(cursor, plan, &mut row, batch) {
+            if may_be_plain
+                && let Some(next) = self.plain_row(simd, cursor, plan, (&mut scratch, &mut row), batch)
+            {
                 cursor = next;
                 continue;
             }
@@ -55,40 +76,41 @@ impl Records for Delimited {
         }
         Ok(())
     }
-}
 
-impl Delimited {
     /// The fast path, for a row of allowed numbers in plain digits. Any other row is left untouched
     /// for [`Batch::push_record`], which knows every spelling and every error.
-    #[inline]
-    fn plain_row<'a>(
+    #[inline(always)]
+    fn plain_row<'a, S: Simd>(
         &self,
+        simd: S,
         mut cursor: Cursor<'a>,
         plan: &Plan,
-        row: &mut [f64],
+        (scratch, row): (&mut Scratch, &mut [f64]),
         batch: &mut Batch,
     ) -> Option<Cursor<'a>> {
-        let mut keys: [Option<Field<'a>>; Key::COUNT] = Default::default();
-        let (mut values, mut bits) = (row.iter_mut(), None);
-        for (column, &role) in plan.roles.iter().enumerate() {
-            if column > 0 && !cursor.delimiter() {
+        let mut keys: [&[u8]; Key::COUNT] = [&[]; Key::COUNT];
+        let (mut unfilled, mut bits) = (&mut *row, None);
+        for (index, &(role, count)) in self.steps.iter().enumerate() {
+            if index > 0 && !cursor.delimiter() {
                 return None;
-            }
-            if self.bits_from == Some(column) {
-                bits = self.bit_run(&mut cursor, plan.values.len());
-                if bits.is_some() {
-                    break;
-                }
             }
             match role {
                 Role::Value => {
-                    let (value, length) = fast_float2::parse_partial(cursor.rest).ok()?;
-                    *values.next()? = plan.rules.allows(value).then_some(value)?;
-                    cursor.rest = &cursor.rest[length..];
+                    bits = if self.may_be_bits { self.bit_run(&mut cursor, count) } else { None };
+                    if bits.is_none() {
+                        let length = scratch.numbers(
+                            simd,
+                            cursor.rest,
+                            self.delimiter,
+                            unfilled.split_off_mut(..count)?,
+                        )?;
+                        cursor.rest = &cursor.rest[length..];
+                    }
                 }
-                Role::Key(key) => {
-                    keys[key as usize] = Some(cursor.field().ok().filter(|text| key.check(text).is_ok())?);
-                }
+                Role::Key(key) => match cursor.field() {
+                    Ok(Field::Borrowed(text @ [_, ..])) => keys[key as usize] = text,
+                    _ => return None,
+                },
                 Role::Skip => drop(cursor.field().ok()?),
                 Role::Blank => {}
             }
@@ -99,17 +121,18 @@ impl Delimited {
                 let digits = pairs.iter().map(|&pair| u16::from_le_bytes(pair) as u8);
                 batch.push_bits(digits.chain([last]).map(|digit| digit & 1));
             }
-            None => batch.push_values(row),
+            None if plan.rules.allows_all(row) => batch.push_values(row),
+            None => return None,
         }
-        for (texts, key) in batch.keys.iter_mut().zip(&keys) {
-            key.iter().for_each(|key| texts.push(key));
+        for (texts, key) in batch.keys.iter_mut().zip(keys).filter(|(_, key)| !key.is_empty()) {
+            texts.push(key);
         }
         Some(cursor)
     }
 
     /// Steps over `count` single digits 0 or 1 that end the line, and returns them: all but the last
     /// with its delimiter. The check has no branch for each cell, so it vectorises.
-    #[inline]
+    #[inline(always)]
     fn bit_run<'a>(&self, cursor: &mut Cursor<'a>, count: usize) -> Option<(&'a [[u8; 2]], u8)> {
         let (run, rest) = cursor.rest.split_at_checked(2 * count - 1)?;
         let (pairs, &[last @ (b'0' | b'1')]) = run.as_chunks::<2>() else { return None };

@@ -281,7 +281,7 @@ impl Sink for Gather<'_> {
         Ok(plan)
     }
 
-    fn take(&mut self, plan: &Plan, batches: Vec<Batch>, expected: usize) -> Result<()> {
+    fn take(&mut self, plan: &Plan, batches: &mut [Batch], expected: usize) -> Result<()> {
         let (shape, width) = (self.file.shape.unwrap_or(Shape::Wide), plan.values.len());
         let places: Vec<_> = batches.iter().map(|batch| self.locate(batch, shape)).collect();
         limits::check_shape(self.examples as u64, self.columns.len() as u64)?;

@@ -36,12 +36,12 @@ pub(crate) fn read_lines(blocks: Blocks<'_>, sink: &mut impl Sink) -> Result<Str
 pub(crate) fn read_array(text: &[u8], sink: &mut impl Sink) -> Result<String> {
     let objects: Vec<Object<'_>> = serde_json::from_slice(text).map_err(invalid)?;
     let (keys, plan) = plan(&objects[..objects.len().min(SAMPLE_ROWS)], sink)?;
-    let (mut batch, mut record) = (Batch::with_room(0), Vec::new());
+    let (mut batch, mut record) = (Batch::default(), Vec::new());
     for (index, object) in objects.iter().enumerate() {
         let pushed = keys.push(&plan, object, &mut record, &mut batch);
         pushed.map_err(|error| error.at(format_args!("object {}", index + 1)))?;
     }
-    sink.take(&plan, vec![batch], objects.len())?;
+    sink.take(&plan, &mut [batch], objects.len())?;
     Ok("a JSON array".into())
 }
 

@@ -119,6 +119,7 @@ impl Head {
         match (self.plain[column].as_str(), self.kinds[column]) {
             (_, Kind::Empty) => false,
 
+            ("", Kind::Counter) => true,
             ("", _) => self.kinds[..column].iter().all(|&kind| kind == Kind::Empty),
             (name, _) => names::is_index(name),
         }

@@ -28,8 +28,11 @@ pub(crate) const EXAMPLE: &[&str] = &[
 /// Row numbers, which identify the example if nothing else does.
 const INDEX: &[&str] = &["", "index", "idx", "row", "unnamed_0", "index_level_0", "level_0"];
 
-/// Texts of examples, which identify them in a long table that has no ids.
-pub(crate) const EXAMPLE_TEXT: &[&str] = &["question", "problem", "task", "input", "query", "sample"];
+/// The examples themselves, which identify them where there are no ids.
+pub(crate) const EXAMPLE_TEXT: &[&str] = &["question", "problem", "input", "query"];
+
+/// Names for the example that a kind of example, or a candidate, may also have.
+pub(crate) const PERHAPS_EXAMPLE: &[&str] = &["task", "prompt", "sample"];
 
 pub(crate) const CANDIDATE: &[&str] = &[
     "candidate",

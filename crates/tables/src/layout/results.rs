@@ -126,6 +126,7 @@ impl Casting<'_> {
         self.cast(Key::Candidate, self.called(names::CANDIDATE).filter(is_key));
         if self.has(Key::Candidate) {
             self.cast(Key::Example, self.called(names::EXAMPLE_TEXT));
+            self.cast(Key::Example, self.called(names::PERHAPS_EXAMPLE));
             self.cast(Key::Example, self.called(&["index", "idx", "row"]));
             if !self.has(Key::Example) {
                 fail!(
@@ -144,7 +145,9 @@ impl Casting<'_> {
         }
         let first = self.free().next().filter(|&column| head.kinds[column] == Kind::Ids);
         let index = self.free().find(|&column| head.is_index(column));
-        let text = self.called(names::EXAMPLE_TEXT).filter(|&column| head.kinds[column] == Kind::Ids);
+        let text = self.called(names::EXAMPLE_TEXT).filter(|&column| head.is_text(column));
+        let text =
+            text.or(self.called(names::PERHAPS_EXAMPLE).filter(|&column| head.kinds[column] == Kind::Ids));
         self.cast(Key::Example, text.or(first).or(index));
         if one_of_many && has_value && !one_value {
             self.choose_value()?;
@@ -212,7 +215,11 @@ impl Casting<'_> {
         let (text, numbers): (Vec<usize>, Vec<usize>) =
             left_out.into_iter().partition(|&at| head.is_text(at));
         if !text.is_empty() {
-            self.notes.push(format!("Left out for holding text, not numbers: {}.", self.list(&text)));
+            let repeats =
+                text.iter().any(|&column| head.kinds[column] == Kind::Text) && also_left_out.is_empty();
+            let advice =
+                if repeats { " If rows that share one depend on each other, pass --group." } else { "" };
+            self.notes.push(format!("Left out for holding text, not numbers: {}.{advice}", self.list(&text)));
         }
         if !numbers.is_empty() {
             let names = self.list(&numbers);

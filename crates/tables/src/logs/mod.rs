@@ -55,7 +55,7 @@ impl<'g, 'o> Rows<'g, 'o> {
                 "the logs have different metrics: {metrics}. Choose tasks with --task, or pass fewer files"
             );
         }
-        Ok(Self { plan: gather.plan_log(metric)?, gather, batch: Batch::with_room(0) })
+        Ok(Self { plan: gather.plan_log(metric)?, gather, batch: Batch::default() })
     }
 
     /// Adds a value. `fields` are where `--group` is looked up.
@@ -82,7 +82,7 @@ impl<'g, 'o> Rows<'g, 'o> {
     }
 
     fn finish(self) -> Result<()> {
-        self.gather.take(&self.plan, vec![self.batch], 0)
+        self.gather.take(&self.plan, &mut [self.batch], 0)
     }
 
     fn tasks_are_candidates(&self) -> bool {

@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use serde_json::Value;
+use serde_json::value::RawValue;
+
 use super::{Rows, choose};
 use crate::error::{Result, fail, quote};
 use crate::gather::Gather;
@@ -26,9 +29,13 @@ fn content(result: &Object<'_>) -> Option<String> {
     let case = result.inner("testCase");
     let variables = if case.get("vars").is_some() { case.inner("vars") } else { result.inner("vars") };
     let own = variables.0.iter().filter(|(name, _)| !name.starts_with("__"));
-    let mut parts: Vec<String> = own.map(|(name, value)| format!("{name}={value}")).collect();
+    // Parsing and writing again removes differences of layout.
+    let spell = |raw: &RawValue| {
+        serde_json::from_str::<Value>(raw.get()).map_or(raw.to_string(), |value| value.to_string())
+    };
+    let mut parts: Vec<String> = own.map(|(name, value)| format!("{name}={}", spell(value))).collect();
     parts.sort();
-    parts.extend(["assert", "description"].iter().filter_map(|key| case.get(key)).map(ToString::to_string));
+    parts.extend(["assert", "description"].iter().filter_map(|key| case.get(key)).map(spell));
     (!parts.is_empty()).then(|| parts.join("\n"))
 }
 

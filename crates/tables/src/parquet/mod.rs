@@ -1,19 +1,21 @@
 //! Parquet, a column at a time and without Arrow.
 
 mod column;
+mod shared;
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::{FileReader, Length, SerializedFileReader};
 use rayon::prelude::*;
 
 use self::column::{Column, Item};
+use self::shared::Shared;
 use crate::batch::{Batch, Cells, Sink};
 use crate::error::{Error, Result, fail};
 use crate::keys::Texts;
 use crate::layout::{Head, Plan, Role, SAMPLE_ROWS};
-use crate::source::{Source, Whole};
+use crate::source::Source;
 use crate::{Values, limits};
 
 /// Rows decoded at a time.
@@ -38,17 +40,11 @@ fn damaged(error: impl Display) -> Error {
 
 fn read_file(source: Source<'_>, sink: &mut impl Sink) -> Result<()> {
     let meter = source.meter.filter(|_| source.size.is_some());
-    let (size, file): (u64, Box<dyn FileReader>) = match source.whole()? {
-        Whole::File(file) => {
-            (file.metadata()?.len(), Box::new(SerializedFileReader::new(file).map_err(damaged)?))
-        }
-        Whole::Bytes(bytes) => {
-            let reader = |bytes| SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(damaged);
-            (bytes.len() as u64, Box::new(reader(bytes)?))
-        }
-    };
-    let rows = check_size(&*file, size)?;
-    let plan = sink.plan(&head(&*file, sink)?)?;
+    let shared = Shared::new(source.whole()?)?;
+    let size = shared.len();
+    let file = SerializedFileReader::new(shared).map_err(damaged)?;
+    let rows = check_size(&file, size)?;
+    let plan = sink.plan(&head(&file, sink)?)?;
     let mut first = 0;
     for group in 0..file.num_row_groups() {
         let about = file.metadata().row_group(group);
@@ -58,12 +54,12 @@ fn read_file(source: Source<'_>, sink: &mut impl Sink) -> Result<()> {
                 || plan.choices.iter().any(|choice| choice.column == at)
         };
         let mut columns: Vec<_> =
-            (0..plan.roles.len()).filter(is_read).map(|at| Column::new(&*file, group, at)).collect();
+            (0..plan.roles.len()).filter(is_read).map(|at| Column::new(&file, group, at)).collect();
         let step = if columns.len() > OPEN_COLUMNS && plan.choices.is_empty() { usize::MAX } else { SLICE };
         while first < end {
             let count = step.min(end - first);
             let read = if plan.choices.is_empty() { by_columns } else { by_rows };
-            sink.take(&plan, vec![read(&mut columns, &plan, first, count)?], rows)?;
+            sink.take(&plan, &mut [read(&mut columns, &plan, first, count)?], rows)?;
             first += count;
         }
         meter.inspect(|meter| meter.add(about.compressed_size().max(0) as u64));
@@ -139,7 +135,7 @@ fn by_columns(columns: &mut [Column<'_>], plan: &Plan, first: usize, count: usiz
         Ok((values, holes, texts))
     };
     let parts: Vec<Result<_>> = columns.par_iter_mut().map(read).collect();
-    let (mut batch, mut all) = (Batch::with_room(0), Vec::new());
+    let (mut batch, mut all) = (Batch::default(), Vec::new());
     for (column, part) in columns.iter().zip(parts) {
         let (values, holes, texts) = part?;
         if let Role::Key(key) = plan.roles[column.index] {
@@ -157,7 +153,7 @@ fn by_columns(columns: &mut [Column<'_>], plan: &Plan, first: usize, count: usiz
 fn by_rows(columns: &mut [Column<'_>], plan: &Plan, first: usize, count: usize) -> Result<Batch> {
     let texts: Vec<Texts> =
         columns.par_iter_mut().map(|column| column.texts(count)).collect::<Result<_>>()?;
-    let (mut batch, mut record) = (Batch::with_room(0), vec![&[][..]; plan.roles.len()]);
+    let (mut batch, mut record) = (Batch::default(), vec![&[][..]; plan.roles.len()]);
     for row in 0..count {
         columns.iter().zip(&texts).for_each(|(column, texts)| record[column.index] = texts.get(row));
         batch

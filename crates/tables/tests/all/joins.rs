@@ -44,6 +44,8 @@ fn repeats_and_groups_never_add_rows() {
         "A: 0.25 | B: 1",
         &[],
     );
+    is(parse("question,a,b\nWhy?,1,0\nWhy?,0,0\n", ""), "a: 0.5 | b: 0", &[]);
+    is(parse("topic,a,b\nx,1,0\nx,0,0\n", ""), "a: 1 0 | b: 0 0", &["\"topic\"", "--group"]);
     is(parse(format!("id,a\n{}", "x,0.1\n".repeat(3)), "--range 0 0.1"), "a: 0.1", &[]);
     let clustered = "id,cluster_id,a\n1,p,1\n1,p,1\n1,p,1\n2,p,0\n3,q,1\n";
     is(parse(clustered, ""), "a: 1 0 1", &["--group \"cluster_id\""]);

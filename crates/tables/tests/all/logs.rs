@@ -90,6 +90,14 @@ fn promptfoo_repeats_are_one_example_though_their_indices_differ() {
 }
 
 #[test]
+fn promptfoo_tests_are_matched_whatever_their_layout() {
+    let output = std::fs::read_to_string(data("promptfoo/output.json")).unwrap();
+    let (start, end) = output.split_at(output.len() / 2);
+    let table = parse(start.replace('\n', "\r\n") + end, "").unwrap();
+    assert_eq!(table.columns[0].rows(), 3);
+}
+
+#[test]
 fn a_promptfoo_error_is_not_a_score() {
     let result = |test, reason| {
         format!(

@@ -1,6 +1,38 @@
 //! Parquet, as pyarrow writes it.
 
-use crate::support::{columns, data, is, open, refused};
+use std::sync::Arc;
+
+use parquet::data_type::DoubleType;
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::SerializedFileWriter;
+
+use crate::support::{cell, columns, data, is, open, refused};
+
+/// Many small pages, read by many threads at once, in row groups that end within a word of bits.
+#[test]
+fn a_file_of_many_pages_is_read_in_parallel() {
+    let (rows, width) = (20_000, 12);
+    let expected: Vec<Vec<f64>> =
+        (0..width).map(|at| (0..rows).map(|row| cell(row, at, at % 2 == 0)).collect()).collect();
+    let fields: String = (0..width).map(|at| format!("required double m{at};")).collect();
+    let schema = parquet::schema::parser::parse_message_type(&format!("message table {{{fields}}}")).unwrap();
+    let pages =
+        WriterProperties::builder().set_write_batch_size(10).set_data_page_row_count_limit(10).build();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut writer = SerializedFileWriter::new(file.as_file(), Arc::new(schema), Arc::new(pages)).unwrap();
+    for part in [0..7_001, 7_001..rows] {
+        let mut group = writer.next_row_group().unwrap();
+        for values in &expected {
+            let mut column = group.next_column().unwrap().unwrap();
+            column.typed::<DoubleType>().write_batch(&values[part.clone()], None, None).unwrap();
+            column.close().unwrap();
+        }
+        group.close().unwrap();
+    }
+    writer.close().unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
+    assert!(columns(&pool.install(|| open(&file, "")).unwrap()) == expected);
+}
 
 #[test]
 fn nulls_and_nans_are_missing_and_lists_are_left_out() {
