@@ -130,13 +130,17 @@ impl TableArgs {
         if self.scores.is_empty() { &self.losses } else { &self.scores }
     }
 
+    pub(crate) fn range(&self) -> Result<Range> {
+        Range::new(self.range[0], self.range[1]).context("--range LOW HIGH")
+    }
+
     pub(crate) fn load(&self) -> Result<Loaded> {
         if !self.is_given() {
             bail!(
                 "name the results with --losses FILE if lower is better, or --scores FILE if higher is better"
             );
         }
-        let range = Range::new(self.range[0], self.range[1]).context("--range LOW HIGH")?;
+        let range = self.range()?;
         let options = Options {
             range: [range.low(), range.high()],
             scores: !self.scores.is_empty(),

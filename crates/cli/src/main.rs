@@ -1,10 +1,12 @@
 //! The `rademacher` command: arguments in, text, JSON or HTML out.
 
 mod certify;
+mod complexity;
 mod html;
 mod input;
 mod options;
 mod output;
+mod plan;
 mod units;
 
 use std::process::ExitCode;
@@ -19,6 +21,8 @@ use clap::{CommandFactory, Parser};
 #[command(name = "rademacher", version, after_help = AFTER_HELP)]
 enum Command {
     Certify(certify::Arguments),
+    Complexity(complexity::Arguments),
+    Plan(plan::Arguments),
     /// Write a completion script for a shell to standard output.
     #[command(after_help = "Example:\n  source <(rademacher completions bash)")]
     Completions {
@@ -40,6 +44,8 @@ type Unmet = Vec<String>;
 fn run(command: Command) -> anyhow::Result<Unmet> {
     match command {
         Command::Certify(arguments) => certify::run(&arguments),
+        Command::Complexity(arguments) => complexity::run(&arguments),
+        Command::Plan(arguments) => plan::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "rademacher", &mut script);

@@ -53,4 +53,15 @@ impl Loaded {
     pub(crate) fn measure(&self) -> &'static str {
         if self.scores { "score" } else { "loss" }
     }
+
+    /// What every guarantee about the table assumes of its rows.
+    pub(crate) fn sampling_assumption(&self) -> String {
+        format!(
+            "The examples are independent draws from the population you care about, their number was fixed in \
+             advance, and every {} lies from {} to {}.",
+            self.measure(),
+            self.table.range().low(),
+            self.table.range().high()
+        )
+    }
 }

@@ -21,9 +21,7 @@ impl Units {
 
     /// Percentages for a table of zeros and ones, and plain numbers for any other.
     pub(crate) fn of(table: &Table, margin: f64) -> Self {
-        let percent =
-            table.range() == Range::UNIT && table.columns().iter().all(|column| column.bits().is_some());
-        Self::new(percent, table.range(), margin)
+        Self::new(is_binary(table), table.range(), margin)
     }
 
     fn digits(self, value: f64, round: fn(f64) -> f64) -> String {
@@ -39,7 +37,12 @@ impl Units {
 
     /// A bound on a value.
     pub(crate) fn bound(self, bound: &Guarantee) -> String {
-        self.digits(bound.value(), outward(bound.side())) + if self.percent { "%" } else { "" }
+        self.limit(bound.value(), bound.side())
+    }
+
+    /// A bound on a value, from the given side.
+    pub(crate) fn limit(self, value: f64, side: Side) -> String {
+        self.digits(value, outward(side)) + if self.percent { "%" } else { "" }
     }
 
     /// An observed difference of two values, rounded to the nearest.
@@ -51,6 +54,11 @@ impl Units {
     pub(crate) fn gap(self, value: f64, side: Side) -> String {
         self.digits(value, outward(side)) + if self.percent { " points" } else { "" }
     }
+}
+
+/// Whether a table holds only zeros and ones, so that its means are shares.
+pub(crate) fn is_binary(table: &Table) -> bool {
+    table.range() == Range::UNIT && table.columns().iter().all(|column| column.bits().is_some())
 }
 
 fn outward(side: Side) -> fn(f64) -> f64 {

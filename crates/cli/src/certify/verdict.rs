@@ -95,13 +95,7 @@ impl Report {
 
     /// What the guarantees assume.
     pub(super) fn assumptions(&self) -> Vec<String> {
-        let range = self.input.table.range();
-        let mut assumptions = vec![format!(
-            "The examples are independent draws from the population you care about, their number was fixed in advance, and every {} lies from {} to {}.",
-            self.input.measure(),
-            range.low(),
-            range.high()
-        )];
+        let mut assumptions = vec![self.input.sampling_assumption()];
         assumptions.push(match self.request.search_space {
             Some(space) => format!("Every candidate comes from one set of {}, fixed before these examples were seen.", large_count(space.size())),
             None => "The candidates were fixed before these examples were seen: none was trained, tuned or dropped on them. If they were picked by looking, give --search-space.".to_owned(),

@@ -2,6 +2,8 @@
 
 mod browser;
 mod certify;
+mod complexity;
 mod html;
 mod input;
+mod plan;
 mod support;
