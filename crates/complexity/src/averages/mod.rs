@@ -246,15 +246,14 @@ pub fn rademacher_exact(class: &dyn Projection) -> Result<Average> {
     let patterns = 1_u64 << rows;
     let add =
         |sum: Bracket, one: Bracket| Bracket { lower: sum.lower + one.lower, upper: sum.upper + one.upper };
-    // One supremum at a time: a batched kernel may round, and this result must be exact.
+    // As real weights: a kernel for signs may round, and this result must be exact.
     let block_sum = |block: u64| {
         let signs = SignBlock::enumerated(rows, block * BLOCK..patterns.min((block + 1) * BLOCK));
-        let mut weights = vec![0.0; rows];
-        let supremum = |draw| {
-            signs.unpack(draw, &mut weights);
-            class.maximize(&weights, None)
-        };
-        (0..signs.draws()).map(supremum).fold(Bracket::default(), add)
+        let (mut weights, mut suprema) =
+            (vec![0.0; signs.draws() * rows], vec![Bracket::default(); signs.draws()]);
+        weights.chunks_exact_mut(rows).enumerate().for_each(|(draw, out)| signs.unpack(draw, out));
+        class.maximize_each(&weights, &mut suprema);
+        suprema.into_iter().fold(Bracket::default(), add)
     };
     let sums: Vec<Bracket> = (0..patterns.div_ceil(BLOCK)).into_par_iter().map(block_sum).collect();
     let slack = rounding(n.get() + patterns.min(BLOCK) + sums.len() as u64, range);

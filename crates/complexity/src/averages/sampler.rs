@@ -182,14 +182,29 @@ impl<'a> Sampler<'a> {
             sums.iter_mut().enumerate().for_each(|(draw, sum)| *sum = centred(*sum, signs.total(draw)));
             sums
         };
-        let normals = |weights: &mut Vec<f64>, draw| {
-            let mut stream = Stream::new(self.seed, draw);
-            weights.fill_with(|| stream.normal());
-            centred(self.class.maximize(weights, None), weights.iter().sum())
+        // A listed class is quicker in batches. They are always whole, so that no sum depends on
+        // where an instalment ends.
+        let batch =
+            if self.class.as_finite().is_some() { 1 << ((1 << 20) / rows).clamp(1, 128).ilog2() } else { 1 };
+        let normals = |index: u64| {
+            let numbers = index * batch..(index + 1) * batch;
+            let (mut weights, mut sums) =
+                (vec![0.0; batch as usize * rows], vec![Bracket::default(); batch as usize]);
+            for (weights, draw) in weights.chunks_exact_mut(rows).zip(numbers.clone()) {
+                let mut stream = Stream::new(self.seed, draw);
+                weights.fill_with(|| stream.normal());
+            }
+            self.class.maximize_each(&weights, &mut sums);
+            let all = sums.into_iter().zip(weights.chunks_exact(rows)).zip(numbers);
+            let wanted = all.filter(|(_, draw)| draws.contains(draw));
+            wanted.map(|((sum, weights), _)| centred(sum, weights.iter().sum())).collect::<Vec<_>>()
         };
         match self.noise {
             Noise::Signs => SignBlock::map_random(rows, draws, self.seed, signs).concat(),
-            Noise::Normals => draws.into_par_iter().map_init(|| vec![0.0; rows], normals).collect(),
+            Noise::Normals => (draws.start / batch..draws.end.div_ceil(batch))
+                .into_par_iter()
+                .flat_map_iter(normals)
+                .collect(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Distances without rounding the values: between bits, and between floats.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
 use rademacher_classes::Bracket;
 use rademacher_concentration::round::{down, up};
 
@@ -34,27 +35,47 @@ pub(super) fn each_pair(
     }
 }
 
+/// One cache line of bits.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(64))]
+struct Line([u64; 8]);
+
 /// Members with values 0 and 1.
-pub(super) struct Bits<'a> {
-    pub(super) rows: usize,
-    pub(super) columns: Vec<&'a [u64]>,
-    pub(super) norm: Norm,
+pub(super) struct Bits {
+    rows: usize,
+    norm: Norm,
+    /// One member after another, each padded to whole lines.
+    lines: Vec<Line>,
 }
 
-impl Metric for Bits<'_> {
+impl Bits {
+    pub(super) fn new(rows: usize, columns: &[&[u64]], norm: Norm) -> Self {
+        let line = |words: &[u64]| Line(std::array::from_fn(|word| words.get(word).copied().unwrap_or(0)));
+        Self { rows, norm, lines: columns.iter().flat_map(|words| words.chunks(8).map(line)).collect() }
+    }
+
+    #[inline(always)]
+    fn member(&self, index: usize) -> &[Line] {
+        let length = self.rows.div_ceil(512);
+        &self.lines[index * length..][..length]
+    }
+
+    #[inline(always)]
+    fn differing<S: Simd>(&self, simd: S, a: usize, b: usize) -> f64 {
+        let mut counts = u64x8::splat(simd, 0);
+        for (left, right) in self.member(a).iter().zip(self.member(b)) {
+            counts += (u64x8::simd_from(simd, left.0) ^ u64x8::simd_from(simd, right.0)).count_ones();
+        }
+        counts.as_slice().iter().fold(0_u64, |sum, &lane| sum.wrapping_add(lane)) as f64
+    }
+}
+
+impl Metric for Bits {
     fn keys(&self, members: &[usize], centres: &[usize], out: &mut [f64]) {
         if self.norm == Norm::Infinity {
-            return each_pair(members, centres, out, |a, b| f64::from(self.columns[a] != self.columns[b]));
+            return each_pair(members, centres, out, |a, b| f64::from(self.member(a) != self.member(b)));
         }
-        dispatch!(Level::new(), _ => each_pair(members, centres, out, #[inline(always)] |a, b| {
-            let ((left, left_rest), (right, right_rest)) = (self.columns[a].as_chunks::<8>(), self.columns[b].as_chunks::<8>());
-            let mut counts = [0_u64; 8];
-            for (left, right) in left.iter().zip(right) {
-                counts = std::array::from_fn(|lane| counts[lane].wrapping_add((left[lane] ^ right[lane]).count_ones().into()));
-            }
-            let rest = left_rest.iter().zip(right_rest).map(|(left, right)| u64::from((left ^ right).count_ones()));
-            counts.into_iter().chain(rest).fold(0, u64::wrapping_add) as f64
-        }));
+        dispatch!(Level::new(), simd => each_pair(members, centres, out, #[inline(always)] |a, b| self.differing(simd, a, b)));
     }
 
     fn distance(&self, key: f64) -> Bracket {
@@ -67,7 +88,7 @@ impl Metric for Bits<'_> {
     }
 }
 
-/// Members as floats, for small classes.
+/// Members as floats.
 pub(super) struct Reals {
     columns: Vec<Vec<f64>>,
     norm: Norm,

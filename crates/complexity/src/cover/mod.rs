@@ -3,13 +3,16 @@
 //! One farthest-point traversal orders the members so that each is as far as possible from those
 //! before it. Every start of that order is both a cover and a packing.
 
+#[cfg(target_arch = "x86_64")]
+mod bytes;
 mod exact;
 mod rounded;
+mod steps;
 mod traversal;
 
 use std::num::NonZeroU64;
 
-use rademacher_classes::{Bracket, Finite};
+use rademacher_classes::{Bracket, Finite, Range};
 use rademacher_concentration::check;
 use rademacher_concentration::round::{down, up};
 use serde::Serialize;
@@ -17,13 +20,24 @@ use serde::Serialize;
 use crate::entropy::{Chain, scales};
 use crate::listed::Listed;
 use crate::{Error, Result, links};
-use traversal::traverse;
+use rounded::Rounded;
+use steps::Steps;
+use traversal::{Metric, traverse};
 
-/// The most centres times members times rows: a few minutes of work for a real table.
+/// The most centres times members times rows: some minutes of work for a real table.
 const MAX_WORK: u64 = 1 << 46;
 
-/// Up to this much work real values are not rounded.
-const UNROUNDED_WORK: u64 = 1 << 24;
+/// The same limit where real values are not rounded.
+const MAX_UNROUNDED_WORK: u64 = 1 << 38;
+
+/// Up to this much work real values are never rounded.
+const LITTLE_WORK: u64 = 1 << 18;
+
+/// Past this much work they are first rounded to bytes.
+const MUCH_WORK: u64 = 1 << 28;
+
+/// Bytes are given up if two members are closer than this many of their steps.
+const FAR_IN_COARSE_STEPS: f64 = 40.0;
 
 /// How the distance between two members is measured. Sums are divided by the number of rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -70,9 +84,10 @@ pub struct Curve {
 impl Curve {
     /// The whole curve. Memory grows with the size of the table, not with the square of its members.
     ///
-    /// Distances between 0/1 members are exact. Large real tables are rounded, which widens each
-    /// radius by 1/4094 of the spread of the values in L2 and 1/32766 in the other norms. The
-    /// counts remain true bounds.
+    /// Distances between 0/1 members are exact. All but tiny real tables are rounded, which widens
+    /// each radius by 1/4094 of the spread of the values in L2 and 1/32766 in the other norms. A
+    /// large table whose members are all far apart is rounded further, which widens each L2 radius by
+    /// 1/254 of the range and at most 2.5% of itself. The counts remain true bounds.
     ///
     /// # Errors
     /// If the class is too large to list, or members squared times rows pass 2⁴⁶.
@@ -86,21 +101,49 @@ impl Curve {
     /// # Errors
     /// If `centres` is 0, the class is too large to list, or centres times members times rows pass 2⁴⁶.
     pub fn partial(class: &dyn Finite, norm: Norm, centres: usize) -> Result<Self> {
+        Self::build(class, norm, centres, true)
+    }
+
+    /// The whole curve with real values as they are, for scales that rounding would blur. On a
+    /// large real table it is far slower than [`new`](Self::new).
+    ///
+    /// # Errors
+    /// If the class is too large to list, or members squared times rows pass 2³⁸.
+    pub fn unrounded(class: &dyn Finite, norm: Norm) -> Result<Self> {
+        Self::build(class, norm, usize::MAX, false)
+    }
+
+    fn build(class: &dyn Finite, norm: Norm, centres: usize, may_round: bool) -> Result<Self> {
         let (rows, members) = (check::non_empty("rows", class.rows())?, class.members());
         let most = check::non_empty("centres", centres.min(members))?;
         let work = most.saturating_mul(rows).get().saturating_mul(members as u64);
-        check::at_most("values to compare for a covering curve", work, MAX_WORK)?;
+        check::at_most(
+            "values to compare for a covering curve",
+            work,
+            if may_round { MAX_WORK } else { MAX_UNROUNDED_WORK },
+        )?;
         let (listed, most) = (Listed::new(class)?, most.get() as usize);
-        let (centres, radii) = match listed.bits() {
-            Some(columns) => traverse(&exact::Bits { rows: listed.rows, columns, norm }, members, most),
-            None if work <= UNROUNDED_WORK => traverse(&exact::Reals::new(&listed, norm), members, most),
-            None => traverse(&rounded::Rounded::new(&listed, norm), members, most),
+        let range = class.values().range();
+        let finest = || -> Box<dyn Metric> {
+            match listed.bits() {
+                Some(columns) => Box::new(exact::Bits::new(listed.rows, &columns, norm)),
+                None if work <= LITTLE_WORK || !may_round => Box::new(exact::Reals::new(&listed, norm)),
+                None => Box::new(Rounded::new(&listed, norm, Steps::fine(&listed.columns, norm))),
+            }
         };
+        // Bytes are twice as fast, and they will do for members that are all far apart.
+        let hurried = may_round && norm == Norm::L2 && work > MUCH_WORK && listed.bits().is_none();
+        let floor = FAR_IN_COARSE_STEPS.powi(2) * listed.rows as f64;
+        let (centres, radii) = hurried
+            .then(|| traverse(&*coarse(&listed, range), members, most, floor))
+            .flatten()
+            .or_else(|| traverse(&*finest(), members, most, 0.0))
+            .unwrap_or_default();
         let scaled = |radius: Bracket| match listed.unit {
             1.0 => radius,
             unit => Bracket { lower: down(radius.lower * unit), upper: up(radius.upper * unit) },
         };
-        let half_width = class.values().range().width() / 2.0;
+        let half_width = range.width() / 2.0;
         Ok(Self { norm, rows, members, half_width, centres, radii: radii.into_iter().map(scaled).collect() })
     }
 
@@ -180,4 +223,13 @@ impl Curve {
             Ok(best.max(links::sudakov(self.rows, libm::log(count.into()), radius.lower)?))
         })
     }
+}
+
+/// L2 distances in steps that fit in a byte.
+fn coarse(listed: &Listed, range: Range) -> Box<dyn Metric> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(bytes) = bytes::Bytes::new(listed, range) {
+        return Box::new(bytes);
+    }
+    Box::new(Rounded::new(listed, Norm::L2, Steps::coarse(range)))
 }

@@ -3,48 +3,39 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use rademacher_classes::{Bracket, Column};
-use rademacher_concentration::round::{down, up};
+use rademacher_classes::Bracket;
 use rayon::prelude::*;
 
 use super::Norm;
 use super::exact::each_pair;
+use super::steps::{self, Member, Steps};
 use super::traversal::Metric;
 use crate::listed::Listed;
 
-/// One cache line of steps, and the widest vector.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Line([i16; 32]);
+type Line = steps::Line<i16, 32>;
 
-/// Products of steps up to this size can be added 512 times in 32 bits.
-const MOST_IN_PRODUCTS: f64 = 2_047.0;
-
-/// Differences of steps up to this size fit in 16 bits.
-const MOST_IN_DIFFERENCES: f64 = 16_383.0;
+/// The most vectors that a lane of 32 bits can take in without overflowing.
+pub(super) const MOST_VECTORS: usize = 256;
 
 pub(super) struct Rounded {
     rows: usize,
     norm: Norm,
-    /// The size of a step. A value is within half of it of its rounding.
-    step: f64,
-    /// The steps of each member from the middle of all values, padded with zeros, and their sum of squares.
-    members: Vec<(Vec<Line>, i64)>,
+    steps: Steps,
+    members: Vec<Member<i16, 32>>,
     level: Level,
 }
 
 impl Rounded {
-    pub(super) fn new(listed: &Listed, norm: Norm) -> Self {
-        let (rows, level) = (listed.rows, Level::new());
-        let wider = |a: (f64, f64), b: (f64, f64)| (a.0.min(b.0), a.1.max(b.1));
-        let extent = |column: &Column| {
-            column.reals().map_or((0.0, 1.0), |values| dispatch!(level, _ => extent(values)))
-        };
-        let (low, high) = listed.columns.par_iter().map(extent).reduce_with(wider).unwrap_or_default();
-        let most = if norm == Norm::L2 { MOST_IN_PRODUCTS } else { MOST_IN_DIFFERENCES };
-        let step = up((high - low) / (2.0 * most)).max(f64::MIN_POSITIVE);
-        let round = |column: &Column| dispatch!(level, _ => round(column, low, step.recip(), most));
-        Self { rows, norm, step, members: listed.columns.par_iter().map(round).collect(), level }
+    pub(super) fn new(listed: &Listed, norm: Norm, steps: Steps) -> Self {
+        let level = Level::new();
+        let round = |column| dispatch!(level, _ => steps.round(column, |bits| bits as i16));
+        Self {
+            rows: listed.rows,
+            norm,
+            steps,
+            members: listed.columns.par_iter().map(round).collect(),
+            level,
+        }
     }
 
     /// The squared distances, from dot products in tiles of `HEIGHT` members by four centres.
@@ -56,20 +47,24 @@ impl Rounded {
         centres: &[usize],
         out: &mut [f64],
     ) {
-        // A short tile repeats its last entry.
-        let pick = |names: &[usize], index: usize| &self.members[names[index.min(names.len() - 1)]];
-        for (members, out) in members.chunks(HEIGHT).zip(out.chunks_mut(HEIGHT * centres.len())) {
-            let left: [_; HEIGHT] = std::array::from_fn(|index| pick(members, index));
-            for (tile, some) in centres.chunks(4).enumerate() {
-                let right: [_; 4] = std::array::from_fn(|index| pick(some, index));
-                let dots = dots(simd, left.map(|member| &member.0[..]), right.map(|centre| &centre.0[..]));
-                for (row, out) in out.chunks_mut(centres.len()).enumerate() {
-                    for (column, out) in out[4 * tile..][..some.len()].iter_mut().enumerate() {
-                        *out = (left[row].1 + right[column].1 - 2 * dots[row][column]) as f64;
+        by_tiles::<_, 32, HEIGHT>(
+            &self.members,
+            MOST_VECTORS * S::i16s::LEN / 32,
+            members,
+            centres,
+            out,
+            #[inline(always)]
+            |left, right| {
+                let mut totals = [[0; 4]; HEIGHT];
+                for (totals, sums) in totals.iter_mut().zip(&lane_sums(simd, left, right)) {
+                    for (total, lanes) in totals.iter_mut().zip(sums) {
+                        *total =
+                            lanes.as_slice().iter().fold(0_i64, |sum, &lane| sum.wrapping_add(lane.into()));
                     }
                 }
-            }
-        }
+                totals
+            },
+        );
     }
 
     /// Combines the absolute differences of two members lane by lane, and then across the lanes.
@@ -77,7 +72,8 @@ impl Rounded {
     fn differences<S: Simd>(&self, simd: S, a: usize, b: usize) -> f64 {
         let (mut total, ones) = (0_i64, S::i16s::splat(simd, 1));
         let mut largest = S::i16s::splat(simd, 0);
-        for (left, right) in self.members[a].0.chunks(1 << 10).zip(self.members[b].0.chunks(1 << 10)) {
+        for (left, right) in self.members[a].lines.chunks(1 << 10).zip(self.members[b].lines.chunks(1 << 10))
+        {
             let mut sums = S::i32s::splat(simd, 0);
             for (left, right) in left.iter().zip(right) {
                 for part in 0..32 / S::i16s::LEN {
@@ -109,7 +105,7 @@ impl Metric for Rounded {
                     |a, b| this.differences(simd, a, b),
                 );
             } else if S::i16s::LEN == 32 || cfg!(target_arch = "aarch64") {
-                this.squares::<S, 4>(simd, members, centres, out);
+                this.squares::<S, 6>(simd, members, centres, out);
             } else {
                 // There are only 16 vector registers.
                 this.squares::<S, 2>(simd, members, centres, out);
@@ -119,9 +115,7 @@ impl Metric for Rounded {
     }
 
     fn distance(&self, key: f64) -> Bracket {
-        // Two roundings of half a step each, and a little for the floats that computed them.
-        let (steps, error) = (self.norm.of_key(key, self.rows), 1.0 + 1e-9);
-        Bracket { lower: down((steps - error).max(0.0) * self.step), upper: up((steps + error) * self.step) }
+        self.steps.distance(self.norm.of_key(key, self.rows))
     }
 }
 
@@ -130,89 +124,69 @@ fn load<S: Simd>(simd: S, line: &Line, part: usize) -> S::i16s {
     S::i16s::from_slice(simd, &line.0[part * S::i16s::LEN..][..S::i16s::LEN])
 }
 
+/// Writes squared distances in the order of [`Metric::keys`]. `dots` multiplies up to `most_lines` of
+/// `HEIGHT` members by the same lines of four centres.
 #[inline(always)]
-fn dots<S: Simd, const HEIGHT: usize>(
+pub(super) fn by_tiles<T, const N: usize, const HEIGHT: usize>(
+    all: &[Member<T, N>],
+    most_lines: usize,
+    members: &[usize],
+    centres: &[usize],
+    out: &mut [f64],
+    dots: impl Fn([&[steps::Line<T, N>]; HEIGHT], [&[steps::Line<T, N>]; 4]) -> [[i64; 4]; HEIGHT],
+) {
+    each_pair(members, centres, out, |a, b| (all[a].squares + all[b].squares) as f64);
+    let lines = all[0].lines.len();
+    let block = lines.div_ceil(lines.div_ceil(most_lines));
+    for first in (0..lines).step_by(block) {
+        // Short tiles repeat their last entry.
+        let blocks = |names: &[usize], size: usize| -> Vec<_> {
+            let of =
+                |index: usize| &all[names[index.min(names.len() - 1)]].lines[first..lines.min(first + block)];
+            (0..names.len().next_multiple_of(size)).map(of).collect()
+        };
+        let (left, right) = (blocks(members, HEIGHT), blocks(centres, 4));
+        for (&left, out) in left.as_chunks().0.iter().zip(out.chunks_mut(HEIGHT * centres.len())) {
+            for (tile, &right) in right.as_chunks().0.iter().enumerate() {
+                for (out, dots) in out.chunks_mut(centres.len()).zip(dots(left, right)) {
+                    out[4 * tile..].iter_mut().zip(dots).for_each(|(out, dot)| *out -= 2.0 * dot as f64);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn lane_sums<S: Simd, const HEIGHT: usize>(
     simd: S,
     left: [&[Line]; HEIGHT],
     right: [&[Line]; 4],
-) -> [[i64; 4]; HEIGHT] {
-    let (lines, parts) = (left[0].len(), 32 / S::i16s::LEN);
-    let mut totals = [[0_i64; 4]; HEIGHT];
-    // A lane takes two products at a time, so 256 steps cannot overflow it.
-    for first in (0..lines).step_by(256 / parts) {
-        let count = (256 / parts).min(lines - first);
-        let (left, right) =
-            (left.map(|lines| &lines[first..][..count]), right.map(|lines| &lines[first..][..count]));
-        let mut sums = [[S::i32s::splat(simd, 0); 4]; HEIGHT];
-        for line in 0..count {
-            for part in 0..parts {
-                let mut centres = [S::i16s::splat(simd, 0); 4];
-                for column in 0..4 {
-                    centres[column] = load(simd, &right[column][line], part);
-                }
-                for row in 0..HEIGHT {
-                    let member = load(simd, &left[row][line], part);
-                    for column in 0..4 {
-                        sums[row][column] += member.pairwise_dot_product(centres[column]);
-                    }
+) -> [[S::i32s; 4]; HEIGHT] {
+    // With the lengths known to be equal the loop has no way out, and its sums stay in registers.
+    let (mut left, mut right, count) = (left, right, left[0].len());
+    for lines in &mut left {
+        *lines = &lines[..count];
+    }
+    for lines in &mut right {
+        *lines = &lines[..count];
+    }
+    let mut sums = [[S::i32s::splat(simd, 0); 4]; HEIGHT];
+    for line in 0..count {
+        for part in 0..32 / S::i16s::LEN {
+            for (sums, left) in sums.iter_mut().zip(&left) {
+                let member = load(simd, &left[line], part);
+                for (sum, right) in sums.iter_mut().zip(&right) {
+                    *sum += member.pairwise_dot_product(load(simd, &right[line], part));
                 }
             }
         }
-        for row in 0..HEIGHT {
-            for column in 0..4 {
-                let lanes = sums[row][column];
-                totals[row][column] +=
-                    lanes.as_slice().iter().fold(0_i64, |sum, &lane| sum.wrapping_add(lane.into()));
-            }
-        }
     }
-    totals
-}
-
-/// The least and the greatest value.
-#[inline(always)]
-fn extent(values: &[f64]) -> (f64, f64) {
-    let (mut low, mut high) = ([values[0]; 16], [values[0]; 16]);
-    let (chunks, rest) = values.as_chunks::<16>();
-    for chunk in chunks {
-        for lane in 0..16 {
-            low[lane] = if chunk[lane] < low[lane] { chunk[lane] } else { low[lane] };
-            high[lane] = if chunk[lane] > high[lane] { chunk[lane] } else { high[lane] };
-        }
-    }
-    low.iter()
-        .chain(&high)
-        .chain(rest)
-        .fold((values[0], values[0]), |(low, high), &value| (low.min(value), high.max(value)))
-}
-
-/// The steps of a column, which run from −`most` at `low`, and their sum of squares.
-#[inline(always)]
-fn round(column: &Column, low: f64, per_step: f64, most: f64) -> (Vec<Line>, i64) {
-    // Adding this rounds a small float to a whole number, and leaves that in its low bits.
-    const SHIFT: f64 = 1.5 * (1_u64 << 52) as f64;
-    let mut lines = vec![Line([0; 32]); column.rows().div_ceil(32)];
-    let (mut shifted, mut squares) = ([SHIFT; 512], 0_i64);
-    for (block, lines) in lines.chunks_mut(16).enumerate() {
-        let count = (column.rows() - 512 * block).min(512);
-        column.read(512 * block, &mut shifted[..count], |value| (value - low) * per_step + (SHIFT - most));
-        shifted[count..].fill(SHIFT);
-        for (line, shifted) in lines.iter_mut().zip(shifted.as_chunks::<32>().0) {
-            for (out, shifted) in line.0.iter_mut().zip(shifted) {
-                *out = shifted.to_bits() as i16;
-            }
-        }
-        for shifted in shifted {
-            let steps = i64::from(shifted.to_bits() as i32);
-            squares = squares.wrapping_add(steps.wrapping_mul(steps));
-        }
-    }
-    (lines, squares)
+    sums
 }
 
 #[cfg(test)]
 mod tests {
-    use rademacher_classes::{Range, Stream, Table};
+    use rademacher_classes::{Column, Range, Stream, Table};
 
     use super::*;
 
@@ -229,12 +203,16 @@ mod tests {
             columns.extend((0..5).map(|_| Column::new((0..rows).map(|_| stream.uniform()).collect())));
             let table = Table::new(columns, Range::SIGNED_UNIT).unwrap();
             let (listed, all) = (Listed::new(&table).unwrap(), [0, 1, 2, 3, 4, 5, 6]);
-            for norm in [Norm::L1, Norm::L2, Norm::Infinity] {
-                let mut metric = Rounded::new(&listed, norm);
+            for (norm, coarse) in
+                [(Norm::L1, false), (Norm::L2, false), (Norm::L2, true), (Norm::Infinity, false)]
+            {
+                let steps =
+                    if coarse { Steps::coarse(table.range()) } else { Steps::fine(&listed.columns, norm) };
+                let mut metric = Rounded::new(&listed, norm, steps);
                 let mut expected = [0.0; 49];
                 each_pair(&all, &all, &mut expected, |a, b| {
                     let steps = |member: usize| {
-                        metric.members[member].0.iter().flat_map(|line| line.0).map(f64::from)
+                        metric.members[member].lines.iter().flat_map(|line| line.0).map(f64::from)
                     };
                     let gaps = steps(a).zip(steps(b)).map(|(left, right)| (left - right).abs());
                     match norm {
@@ -243,6 +221,14 @@ mod tests {
                         Norm::Infinity => gaps.fold(0.0, f64::max),
                     }
                 });
+                #[cfg(target_arch = "x86_64")]
+                if let Some(bytes) =
+                    super::super::bytes::Bytes::new(&listed, table.range()).filter(|_| coarse)
+                {
+                    let mut keys = [0.0; 49];
+                    bytes.keys(&all, &all, &mut keys);
+                    assert_eq!(keys, expected, "{rows} rows as bytes");
+                }
                 for &level in &levels {
                     let mut keys = [0.0; 49];
                     metric.level = level;

@@ -74,6 +74,27 @@ fn large_tables_follow_a_plain_traversal() -> Result<()> {
 }
 
 #[test]
+fn bytes_serve_only_while_members_are_far_apart() -> Result<()> {
+    let mut class = vectors(10, 130, 16_001, |u| u);
+    let width = |curve: &Curve| curve.radii()[0].upper - curve.radii()[0].lower;
+    let apart = Curve::new(&table(&class, Range::UNIT), Norm::L2)?;
+    assert_traversal(&class, Norm::L2, &apart, 0.008);
+    class.push(class[77].iter().map(|value| 0.9 * value).collect());
+    assert!(width(&apart) > 0.007 && width(&Curve::new(&table(&class, Range::UNIT), Norm::L2)?) < 5e-4);
+    Ok(())
+}
+
+#[test]
+fn an_unrounded_curve_resolves_tiny_distances() -> Result<()> {
+    let class = [vectors(8, 60, 100, |u| 1e-200 * u), vectors(9, 1, 100, |u| u)].concat();
+    let (rounded, unrounded) =
+        (Curve::new(&signed(&class), Norm::L2)?, Curve::unrounded(&signed(&class), Norm::L2)?);
+    assert_eq!(rounded.covering(1e-202)?, Count { at_least: 2, at_most: 61 });
+    assert_eq!(unrounded.covering(1e-202)?, Count { at_least: 61, at_most: 61 });
+    Ok(())
+}
+
+#[test]
 fn a_partial_curve_stays_true_at_fine_scales() -> Result<()> {
     let class = vectors(5, 40, 9, |u| u);
     let curve = Curve::partial(&signed(&class), Norm::L2, 12)?;

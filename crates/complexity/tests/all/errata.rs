@@ -113,3 +113,14 @@ fn printed_steps_of_section_6_leave_the_ellipsoid() {
     let point = rademacher_classes::Points::line(vec![0.5]).unwrap();
     assert_eq!(ellipsoid::shattering_scale(&point).unwrap(), 0.5);
 }
+
+#[test]
+fn printed_theorem_2_28_asks_for_a_size_that_is_never_reached() -> Result<()> {
+    // For f = 1 the undivided average squared is at least n/2, so n ≥ R²/t² fails for every t < 0.7.
+    for n in 1..=12 {
+        assert!((n as f64 * rademacher_abs(&vec![vec![1.0; n]])).powi(2) >= n as f64 / 2.0);
+    }
+    let bound = |n| uniform::from_expected(n, links::massart_abs(n, 0.0, 1.0)?, Range::UNIT, delta(0.05));
+    assert_eq!(uniform::sample_size(0.1, bound)?.get(), 1_281);
+    Ok(())
+}
