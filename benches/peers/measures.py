@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import stopwatch
 from numpy.typing import NDArray
 from scipy.spatial import distance
 
-Matrix = NDArray[np.float32]
+Matrix: TypeAlias = NDArray[np.float32]
 
 
 def greedy(distances: Matrix) -> list[float]:
