@@ -1,5 +1,7 @@
 //! Thresholds and stumps on a sample: suprema by prefix sums.
 
+use std::ops::SubAssign;
+
 use rayon::prelude::*;
 
 use super::{Stump, better, walk};
@@ -123,19 +125,43 @@ impl Finite for Cuts<'_> {
     }
 
     fn sums(&self, weights: &[f64], out: &mut [f64]) {
-        let total: f64 = weights.iter().sum();
+        self.suffix_sums(weights.iter().sum::<f64>(), |row| weights[row], |sum| sum, out);
+    }
+
+    /// The packed signs stay in cache where unpacked weights would not, and integers add faster.
+    fn signed_sums(&self, signs: &SignBlock, out: &mut [f64]) -> f64 {
+        for (draw, out) in out.chunks_exact_mut(self.members()).enumerate() {
+            let words = signs.words(draw);
+            let sign = |row: usize| 2 * (words[row / 64] >> (row % 64) & 1) as i64 - 1;
+            self.suffix_sums(signs.total(draw) as i64, sign, |sum| sum as f64, out);
+        }
+        0.0
+    }
+}
+
+impl Cuts<'_> {
+    /// The sum of every member, from the `total` of the weights and the `weight` of each row.
+    #[inline(always)]
+    fn suffix_sums<T: Copy + SubAssign>(
+        &self,
+        total: T,
+        weight: impl Fn(usize) -> T,
+        as_float: impl Fn(T) -> f64,
+        out: &mut [f64],
+    ) {
         let zero = self.inner_cuts() + 1;
         let (upper, lower) = out.split_at_mut(zero + 1);
         let mut next = 1;
         for line in &self.lines {
             let mut suffix = total;
             for step in &line.steps()[..line.rows() - 1] {
-                suffix -= weights[step.row()];
+                suffix -= weight(step.row());
                 // A sum inside a group is overwritten by the next.
-                upper[next] = suffix;
+                upper[next] = as_float(suffix);
                 next += usize::from(step.ends_group());
             }
         }
+        let total = as_float(total);
         (upper[0], upper[zero]) = (total, 0.0);
         lower.iter_mut().zip(&upper[1..]).for_each(|(lower, upper)| *lower = total - upper);
     }
