@@ -23,7 +23,7 @@ const SLACK: f64 = 0.01;
 ///
 /// It is Mendelson's bound for a convex class ([`Problem::improper`]), with the Rademacher average
 /// that the radius alone gives. It takes no time, and within the size of a Gram matrix it is
-/// tighter than [`least_squares_local`]. The ball and the range of the `labels` must be fixed before
+/// usually far tighter than [`least_squares_local`]. The ball and the range of the `labels` must be fixed before
 /// the sample is seen: to choose among several balls, split δ among them.
 ///
 /// # Errors

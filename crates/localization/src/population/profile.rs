@@ -57,7 +57,8 @@ impl Profile {
     /// The profile at sample size `n` of a class projected onto the support of `population`.
     ///
     /// # Errors
-    /// If the members cannot be listed, the numbers of rows differ, or past 2²⁴ replicates.
+    /// If the members cannot be listed or number over 2¹⁹, the numbers of rows differ, or past 2²⁴
+    /// replicates.
     pub fn new<X: Sample>(
         population: &Population<X>,
         class: &dyn Projection,
@@ -67,6 +68,7 @@ impl Profile {
     ) -> Result<Self> {
         check::length("rows in the projection", population.probabilities().len(), class.rows())?;
         let class = crate::listed(class, "a profile")?;
+        check::at_most("members in a profile", class.members() as u64, 1 << 19)?;
         let averages = |weights: &[f64]| {
             let mut averages = vec![0.0; class.members()];
             class.sums(weights, &mut averages);

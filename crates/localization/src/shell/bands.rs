@@ -3,12 +3,14 @@
 //! A shell never needs more of a band than its largest sum under each draw. So the sums are
 //! computed once, and memory is that of bands × draws, however many members there are.
 
+use std::ops::Range;
+
 use rademacher_classes::{Bracket, Finite, Projection, SignBlock, Table};
 use rademacher_concentration::{Result, check};
 use rayon::prelude::*;
 
-use super::Signs;
 use super::moments::Moments;
+use super::{Signs, larger};
 
 /// The most signed sums that one thread holds at a time, and the most that are kept.
 const MOST_HELD: usize = 1 << 22;
@@ -85,10 +87,13 @@ impl Bands {
 /// Lists the sums of a few draws at a time.
 fn by_draw(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> (Vec<f64>, f64) {
     let members = band_of.len();
-    let fitting = (MOST_HELD / members).min((1 << 26) / class.rows()).clamp(1, 256);
+    // Only a table's kernel gains from many draws at once. For the rest, the sums should stay in cache.
+    let held = if class.as_table().is_some() { MOST_HELD } else { MOST_HELD / 16 };
+    let fitting = (held / members).min((1 << 26) / class.rows()).clamp(1, 256);
     let block = (1 << fitting.ilog2()).min(signs.draws.div_ceil(2).next_power_of_two());
     let share = signs.draws.div_ceil(block).div_ceil(rayon::current_num_threads()) * block;
     let mut best = vec![f64::NEG_INFINITY; signs.draws * bands];
+    let runs = long_runs(band_of);
     let run = |(part, best): (usize, &mut [f64])| {
         let (mut sums, mut error) = (vec![0.0; block * members], 0.0_f64);
         for (first, best) in (part * share..).step_by(block).zip(best.chunks_mut(block * bands)) {
@@ -96,9 +101,14 @@ fn by_draw(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> (
             let block = SignBlock::random(class.rows(), first as u64..(first + draws) as u64, signs.seed);
             error = error.max(class.signed_sums(&block, &mut sums[..draws * members]));
             for (best, sums) in best.chunks_exact_mut(bands).zip(sums.chunks_exact(members)) {
-                for (&band, &sum) in band_of.iter().zip(sums) {
-                    let best = &mut best[band as usize];
-                    *best = super::larger(*best, sum);
+                match &runs {
+                    Some(runs) => runs
+                        .iter()
+                        .for_each(|(band, run)| best[*band] = largest(best[*band], &sums[run.clone()])),
+                    None => band_of
+                        .iter()
+                        .zip(sums)
+                        .for_each(|(&band, &sum)| best[band as usize] = larger(best[band as usize], sum)),
                 }
             }
         }
@@ -112,10 +122,30 @@ fn by_draw(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> (
     (maxima, error)
 }
 
+/// The runs of neighbouring members in one band, if they are long, as they are along a sorted line.
+fn long_runs(band_of: &[u32]) -> Option<Vec<(usize, Range<usize>)>> {
+    let mut first = 0;
+    let runs = band_of.chunk_by(u32::eq).map(|run| {
+        first += run.len();
+        (run[0] as usize, first - run.len()..first)
+    });
+    let runs: Vec<_> = runs.take(band_of.len() / 16).collect();
+    (first == band_of.len()).then_some(runs)
+}
+
+/// The largest of `best` and `sums`, in lanes that do not wait for each other.
+fn largest(best: f64, sums: &[f64]) -> f64 {
+    let (whole, rest) = sums.as_chunks::<8>();
+    let lanes = whole
+        .iter()
+        .fold([best; 8], |lanes, sums| std::array::from_fn(|lane| larger(lanes[lane], sums[lane])));
+    lanes.iter().chain(rest).copied().fold(best, larger)
+}
+
 /// Copies a piece of a band at a time, so that the table's kernel takes the maxima in registers.
 /// With short columns, that is far cheaper than writing every sum out.
 fn by_band(table: &Table, band_of: &[u32], bands: usize, signs: Signs) -> Result<(Vec<f64>, f64)> {
-    let blocks = SignBlock::map_random(table.rows(), 0..signs.draws as u64, signs.seed, SignBlock::clone);
+    let blocks = signs.map(table.rows(), SignBlock::clone);
     let mut members = vec![Vec::new(); bands];
     band_of.iter().zip(table.columns()).for_each(|(&band, column)| members[band as usize].push(column));
     let width = ((1 << 18) / table.rows()).clamp(128, 1_024).next_multiple_of(16);
@@ -136,8 +166,8 @@ fn by_band(table: &Table, band_of: &[u32], bands: usize, signs: Signs) -> Result
         let results: Vec<_> = batch.par_iter().with_max_len(1).map(suprema).collect::<Result<_>>()?;
         for ((band, _), out) in batch.iter().zip(results) {
             for (best, sum) in maxima[band * signs.draws..].iter_mut().zip(out) {
-                *best = super::larger(*best, sum.middle());
-                error = super::larger(error, 0.5 * (sum.upper - sum.lower));
+                *best = larger(*best, sum.middle());
+                error = larger(error, 0.5 * (sum.upper - sum.lower));
             }
         }
     }

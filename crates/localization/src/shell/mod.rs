@@ -140,6 +140,10 @@ impl Signs {
         Ok(Self { draws: draws.get() as usize, seed })
     }
 
+    fn map<T: Send>(self, rows: usize, job: impl Fn(&SignBlock) -> T + Sync) -> Vec<T> {
+        SignBlock::map_random(rows, 0..self.draws as u64, self.seed, job)
+    }
+
     fn weights(self, rows: usize, draw: usize) -> Vec<f64> {
         let mut weights = vec![0.0; rows];
         SignBlock::random(rows, draw as u64..draw as u64 + 1, self.seed).unpack(0, &mut weights);

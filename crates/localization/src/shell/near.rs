@@ -1,8 +1,7 @@
 //! The members whose sample mean is not much above that of a chosen one, centred on it.
 
-use rademacher_classes::Projection;
+use rademacher_classes::{Bracket, Column, Projection, SignBlock, Table};
 use rademacher_concentration::Result;
-use rayon::prelude::*;
 
 use super::bands::Bands;
 use super::lagrange::Envelope;
@@ -12,7 +11,7 @@ use super::{Local, Signs, larger};
 /// The sets {f − h : Pₙf − Pₙh ≤ s}, for every s at once.
 pub(crate) struct Near {
     centre_mean: f64,
-    /// The mean over the draws of (1/n) Σ εᵢ h(xᵢ).
+    /// At most the mean over the draws of (1/n) Σ εᵢ h(xᵢ).
     centre_average: f64,
     sets: Sets,
 }
@@ -49,12 +48,14 @@ impl Near {
                 constant: constant / rows as f64,
             }
         };
-        let signed_mean = |draw| {
-            signs.weights(rows, draw).iter().zip(centre).map(|(sign, value)| sign * value).sum::<f64>()
-                / rows as f64
+        let alone = Table::new(vec![Column::new(centre.to_vec())], class.values().range())?;
+        let total = |block: &SignBlock| {
+            let mut sums = vec![Bracket::default(); block.draws()];
+            alone.maximize_signs(block, &mut sums);
+            sums.iter().map(|sum| sum.lower).sum::<f64>()
         };
-        let averages: Vec<f64> = (0..signs.draws).into_par_iter().map(signed_mean).collect();
-        Ok(Self { centre_mean: crate::mean(centre), centre_average: crate::mean(&averages), sets })
+        let centre_average = signs.map(rows, total).iter().sum::<f64>() / (rows as f64 * signs.draws as f64);
+        Ok(Self { centre_mean: crate::mean(centre), centre_average, sets })
     }
 
     /// Upper bounds for the set with this `slack` s.

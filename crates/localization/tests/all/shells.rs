@@ -1,7 +1,9 @@
 //! Shells against a search over scalings.
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use rademacher_classes::real::{Gram, Kernel};
-use rademacher_classes::{Points, Projection, Range, Stream};
+use rademacher_classes::{Points, Projection, Range, Stream, Table};
 use rademacher_localization::shell::{BallShells, Shells, ball_supremum};
 
 use crate::support::{Outcome, Unlisted, correlation, count, mean, members, random_table, signs};
@@ -40,6 +42,29 @@ fn exact_shells_match_a_fine_grid_of_scalings() -> Outcome {
     Ok(())
 }
 
+proptest! {
+    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_bracket_holds_the_searched_shell(
+        rows in 1..40_usize,
+        columns in 1..200_usize,
+        two_valued: bool,
+        bottom in -1.0..0.5_f64,
+        (low, width) in (-0.5..1.0_f64, 0.0..0.5_f64),
+        seed: u64,
+    ) {
+        let table = random_table(rows, columns, Range::new(bottom, bottom + 1.0)?, false, seed);
+        let table = if two_valued { random_table(rows, columns, Range::UNIT, true, seed) } else { table };
+        let high = low.max(0.0) + width + 0.01;
+        let searched = by_search(&table, 9, (low, high));
+        for class in [&table as &dyn Projection, &Unlisted(&table)] {
+            let found = Shells::new(class, count(9), 3)?.average(low, high)?;
+            prop_assert!(found.lower <= searched + 1e-3 && searched <= found.upper + 1e-12, "{found:?}, {searched}");
+        }
+    }
+}
+
 #[test]
 fn bands_bracket_the_shell_closely_on_tall_and_wide_tables() -> Outcome {
     for (rows, columns, range, two_valued) in [
@@ -57,6 +82,20 @@ fn bands_bracket_the_shell_closely_on_tall_and_wide_tables() -> Outcome {
             );
             assert!(found.upper <= 1.25 * searched + 1e-3, "{shell:?}: {found:?}, {searched}");
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn long_runs_of_one_mean_give_the_same_shells() -> Outcome {
+    let columns = random_table(4, 200, Range::UNIT, true, 3);
+    let (mut order, means): (Vec<usize>, _) = ((0..200).collect(), columns.means());
+    order.sort_by(|&left, &right| means[left].total_cmp(&means[right]));
+    let sorted =
+        Table::new(order.iter().map(|&index| columns.columns()[index].clone()).collect(), Range::UNIT)?;
+    for (low, high) in SHELLS {
+        let average = |table: &Table| Shells::new(table, count(50), 3)?.average(low, high);
+        assert_eq!(average(&sorted)?, average(&columns)?);
     }
     Ok(())
 }
