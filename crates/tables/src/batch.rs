@@ -45,8 +45,9 @@ impl Cells {
     }
 }
 
-/// Consecutive rows of a file.
+/// Consecutive rows of a file. Aligned so that threads filling neighbours share no cache line.
 #[derive(Debug)]
+#[repr(align(128))]
 pub(crate) struct Batch {
     pub(crate) rows: usize,
     pub(crate) cells: Cells,

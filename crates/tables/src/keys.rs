@@ -45,6 +45,7 @@ pub(crate) struct Dictionary {
     hasher: DefaultHashBuilder,
     /// The last of `others` asked for. In a sorted file the next is this one or its successor.
     last: usize,
+    seems_sorted: bool,
 }
 
 impl Dictionary {
@@ -72,8 +73,10 @@ impl Dictionary {
             }
         }
         let mut near = self.last..self.others.len().min(self.last + 2);
-        self.last = near.find(|&other| self.others.get(other) == text).unwrap_or_else(|| self.look_up(text));
-        self.run + self.last
+        let guess = if self.seems_sorted { near.find(|&other| self.others.get(other) == text) } else { None };
+        let found = guess.unwrap_or_else(|| self.look_up(text));
+        (self.last, self.seems_sorted) = (found, found.wrapping_sub(self.last) < 2);
+        self.run + found
     }
 
     fn look_up(&mut self, text: &[u8]) -> usize {

@@ -21,7 +21,7 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// Reads a cell, and stops at the delimiter or line ending that follows it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn field(&mut self) -> Result<Field<'a>> {
         self.skip_padding();
         if self.rest.first() == Some(&b'"') {
@@ -30,7 +30,20 @@ impl<'a> Cursor<'a> {
         Ok(Cow::Borrowed(self.bare()))
     }
 
-    #[inline]
+    /// The same, for a cell that is part of the text as it stands. It keeps the cursor in registers.
+    #[inline(always)]
+    pub(super) fn simple_field(&mut self) -> Option<&'a [u8]> {
+        self.skip_padding();
+        if self.rest.first() != Some(&b'"') {
+            return Some(self.bare());
+        }
+        let mut copy = *self;
+        let Ok(Cow::Borrowed(field)) = copy.quoted() else { return None };
+        self.rest = copy.rest;
+        Some(field)
+    }
+
+    #[inline(always)]
     fn bare(&mut self) -> &'a [u8] {
         let ends = |&byte: &u8| byte == self.delimiter || byte == b'\n' || byte == b'\r';
         let (field, rest) = self.rest.split_at(self.rest.iter().position(ends).unwrap_or(self.rest.len()));

@@ -6,7 +6,7 @@ mod run;
 mod sniff;
 
 use fearless_simd::{Level, Simd, dispatch};
-use fields::{Cursor, Field};
+use fields::Cursor;
 use run::Scratch;
 
 use crate::Decimal;
@@ -54,18 +54,18 @@ impl Delimited {
         text: &[u8],
         batch: &mut Batch,
     ) -> Result<(), (usize, Error)> {
-        let mut cursor = Cursor { rest: text, delimiter: self.delimiter };
+        let mut rest = text;
         let (mut record, mut row) = (Vec::new(), vec![0.0; plan.values.len()]);
         let mut scratch = Scratch::new();
         let may_be_plain = plan.choices.is_empty() && plan.rules.notation.decimal == Decimal::Point;
-        while !cursor.rest.is_empty() {
+        while !rest.is_empty() {
             if may_be_plain
-                && let Some(next) = self.plain_row(simd, cursor, plan, (&mut scratch, &mut row), batch)
+                && let Some(next) = self.plain_row(simd, rest, plan, (&mut scratch, &mut row), batch)
             {
-                cursor = next;
+                rest = next;
                 continue;
             }
-            let offset = text.len() - cursor.rest.len();
+            let (offset, mut cursor) = (text.len() - rest.len(), Cursor { rest, delimiter: self.delimiter });
             if cursor.record(&mut record).map_err(|error| (offset, error))? {
                 // Only a row that has cells, or a table's only cell, could have meant missing values.
                 let could_be_missing = record.len() > 1 || (plan.roles.len() == 1 && !cursor.rest.is_empty());
@@ -73,21 +73,23 @@ impl Delimited {
             } else {
                 batch.push_record(plan, &record).map_err(|error| (offset, error))?;
             }
+            rest = cursor.rest;
         }
         Ok(())
     }
 
-    /// The fast path, for a row of allowed numbers in plain digits. Any other row is left untouched
-    /// for [`Batch::push_record`], which knows every spelling and every error.
+    /// The fast path, for a row of allowed numbers in plain digits: returns the text after it. Any other
+    /// row is left untouched for [`Batch::push_record`], which knows every spelling and every error.
     #[inline(always)]
     fn plain_row<'a, S: Simd>(
         &self,
         simd: S,
-        mut cursor: Cursor<'a>,
+        rest: &'a [u8],
         plan: &Plan,
         (scratch, row): (&mut Scratch, &mut [f64]),
         batch: &mut Batch,
-    ) -> Option<Cursor<'a>> {
+    ) -> Option<&'a [u8]> {
+        let mut cursor = Cursor { rest, delimiter: self.delimiter };
         let mut keys: [&[u8]; Key::COUNT] = [&[]; Key::COUNT];
         let (mut unfilled, mut bits) = (&mut *row, None);
         for (index, &(role, count)) in self.steps.iter().enumerate() {
@@ -107,11 +109,10 @@ impl Delimited {
                         cursor.rest = &cursor.rest[length..];
                     }
                 }
-                Role::Key(key) => match cursor.field() {
-                    Ok(Field::Borrowed(text @ [_, ..])) => keys[key as usize] = text,
-                    _ => return None,
-                },
-                Role::Skip => drop(cursor.field().ok()?),
+                Role::Key(key) => {
+                    keys[key as usize] = cursor.simple_field().filter(|text| !text.is_empty())?
+                }
+                Role::Skip => _ = cursor.simple_field()?,
                 Role::Blank => {}
             }
         }
@@ -127,7 +128,7 @@ impl Delimited {
         for (texts, key) in batch.keys.iter_mut().zip(keys).filter(|(_, key)| !key.is_empty()) {
             texts.push(key);
         }
-        Some(cursor)
+        Some(cursor.rest)
     }
 
     /// Steps over `count` single digits 0 or 1 that end the line, and returns them: all but the last
