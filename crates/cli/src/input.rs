@@ -201,6 +201,7 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
 
 /// Runs `read` with a bar that appears on a terminal's standard error once half a second has passed.
 pub(crate) fn with_progress<T>(read: impl FnOnce(Progress<'_>) -> T) -> T {
+    quiet_parquet_assertions();
     let (start, bar) = (Instant::now(), std::sync::OnceLock::new());
     let result = read(&|done, total| {
         if start.elapsed() > Duration::from_millis(500) {
@@ -209,6 +210,21 @@ pub(crate) fn with_progress<T>(read: impl FnOnce(Progress<'_>) -> T) -> T {
     });
     bar.get().inspect(|bar| bar.finish_and_clear());
     result
+}
+
+/// A damaged Parquet page can fail an assertion in its decoder. The reader turns that into an error
+/// of its own, so the assertion's report would only be noise.
+fn quiet_parquet_assertions() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let file = panic.location().map_or("", |location| location.file());
+        if !file
+            .split(['/', '\\'])
+            .any(|folder| folder.starts_with("parquet-") || folder.starts_with("bytes-"))
+        {
+            report(panic);
+        }
+    }));
 }
 
 fn new_bar(total: Option<u64>) -> ProgressBar {

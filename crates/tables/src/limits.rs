@@ -19,7 +19,7 @@ pub const WHOLE_BYTES: u64 = 1 << 30;
 /// Bytes that a member of an archive unpacks to.
 pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// A Parquet file may unpack, at 8 bytes a cell, to [`UNPACKED_BYTES`] and this many times its size.
-pub const UNPACKED_RATIO: u64 = 2000;
+pub const UNPACKED_RATIO: u64 = 400;
 /// Levels of folders that are searched for logs.
 pub const FOLDER_DEPTH: usize = 3;
 

@@ -72,6 +72,17 @@ fn logs_are_certified_and_the_output_says_how_they_were_read() {
 }
 
 #[test]
+#[cfg(feature = "parquet")]
+fn a_damaged_parquet_page_is_an_error_and_nothing_else() {
+    let mut file = std::fs::read(root().join(DATA).join("formats/wide.parquet")).unwrap();
+    // The size of the first page, which the decoder trusts.
+    file[9] = 0;
+    let run = run("certify --losses -", file);
+    run.refused(&["damaged"]);
+    assert!(!run.err.contains("panic"), "{}", run.err);
+}
+
+#[test]
 fn one_row_dismisses_nobody() {
     let headerless = run("certify --losses -", "0.1,0.2,0.3\n");
     for run in

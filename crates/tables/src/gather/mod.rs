@@ -76,10 +76,13 @@ impl<'a> Gather<'a> {
     }
 
     pub(crate) fn end_file(&mut self, format: &str) -> Result<()> {
-        let File { label, rows, layout, shape, .. } = std::mem::take(&mut self.file);
+        let File { label, rows, layout, shape, targets, .. } = std::mem::take(&mut self.file);
         if rows == 0 {
             let chosen = self.options.filter.is_some() || self.options.metric.is_some();
             fail!("there is no row of values{}", if chosen { " with that --filter or --metric" } else { "" });
+        }
+        if shape == Some(Shape::Wide) && !self.options.transpose && targets.len() > 2 * rows && rows > 1 {
+            self.note("There are far more columns than rows. If each row is a candidate, pass --transpose.");
         }
         if self.has_ids == Some(false) && shape == Some(Shape::Wide) && !self.readings.is_empty() {
             if self.columns[0].rows() != rows {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
+use serde_json::value::RawValue;
 
 use super::{Object, cell, invalid, invalid_line, lines, tame};
 use crate::Decimal;
@@ -19,29 +20,24 @@ pub(crate) fn read_lines(blocks: Blocks<'_>, sink: &mut impl Sink) -> Result<Str
         let at_line = |error| invalid_line(error).at_line(1 + line_breaks(&text[..start]));
         serde_json::from_slice(line).map_err(at_line)
     });
-    let mut cells = 0;
-    let is_wanted = |object: &Result<Object<'_>>| {
-        let before = cells;
-        cells += object.as_ref().map_or(0, |object| object.0.len());
-        before < SAMPLE_CELLS
-    };
-    let sample = objects.take(SAMPLE_ROWS).take_while(is_wanted).collect::<Result<Vec<_>>>()?;
-    let (keys, plan) = plan(&sample, sink)?;
-    drop(sample);
+    let (keys, plan) = plan(objects, sink)?;
     blocks.pour(0, &keys, &plan, sink)?;
     Ok("JSON Lines".into())
 }
 
 /// Reads a whole array of objects into `sink`.
 pub(crate) fn read_array(text: &[u8], sink: &mut impl Sink) -> Result<String> {
-    let objects: Vec<Object<'_>> = serde_json::from_slice(text).map_err(invalid)?;
-    let (keys, plan) = plan(&objects[..objects.len().min(SAMPLE_ROWS)], sink)?;
+    let elements: Vec<&RawValue> = serde_json::from_slice(text).map_err(invalid)?;
+    let not_object =
+        |_| Error::new("the JSON array holds something other than objects. Write one object for each row");
+    let objects = elements.iter().map(|element| serde_json::from_str(element.get()).map_err(not_object));
+    let (keys, plan) = plan(objects.clone(), sink)?;
     let (mut batch, mut record) = (Batch::default(), Vec::new());
-    for (index, object) in objects.iter().enumerate() {
-        let pushed = keys.push(&plan, object, &mut record, &mut batch);
+    for (index, object) in objects.enumerate() {
+        let pushed = keys.push(&plan, &object?, &mut record, &mut batch);
         pushed.map_err(|error| error.at(format_args!("object {}", index + 1)))?;
     }
-    sink.take(&plan, &mut [batch], objects.len())?;
+    sink.take(&plan, &mut [batch], elements.len())?;
     Ok("a JSON array".into())
 }
 
@@ -49,7 +45,17 @@ struct Keys {
     columns: HashMap<String, usize>,
 }
 
-fn plan(sample: &[Object<'_>], sink: &mut impl Sink) -> Result<(Keys, Plan)> {
+/// Takes the keys of the first objects as the columns.
+fn plan<'a>(objects: impl Iterator<Item = Result<Object<'a>>>, sink: &mut impl Sink) -> Result<(Keys, Plan)> {
+    let (mut sample, mut cells) = (Vec::new(), 0);
+    for object in objects.take(SAMPLE_ROWS) {
+        let object = object?;
+        cells += object.0.len();
+        sample.push(object);
+        if cells >= SAMPLE_CELLS {
+            break;
+        }
+    }
     let (mut keys, mut names) = (Keys { columns: HashMap::new() }, Vec::new());
     for (key, _) in sample.iter().flat_map(|object| &object.0) {
         keys.columns.entry_ref(&**key).or_insert_with(|| {

@@ -43,9 +43,10 @@ pub(crate) fn task_of(path: &Path) -> Option<&str> {
 }
 
 /// The model, which is recorded only as the folder's name, and the task.
-fn origin(path: &Path) -> (String, &str) {
+fn origin<'a>(path: &'a Path, stem: Option<&str>) -> (String, &'a str) {
     let Some(task) = task_of(path) else {
-        return (path.file_stem().unwrap_or("0".as_ref()).to_string_lossy().into_owned(), "samples");
+        let own = || path.file_stem().unwrap_or("0".as_ref()).to_string_lossy().into_owned();
+        return (stem.map_or_else(own, str::to_owned), "samples");
     };
     let path = std::path::absolute(path).unwrap_or_default();
     let folder = path.parent().and_then(Path::file_name).unwrap_or("0".as_ref());
@@ -76,7 +77,7 @@ pub(crate) fn read(
     path: &Path,
     gather: &mut Gather<'_>,
 ) -> Result<Option<String>> {
-    let (model, task) = origin(path);
+    let (model, task) = origin(path, gather.stem());
     if !wants_task(gather, task) {
         return Ok(None);
     }

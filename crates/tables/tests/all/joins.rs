@@ -31,6 +31,7 @@ fn long_tables_need_no_flags_under_the_usual_names() {
 fn a_leaderboard_is_read_only_when_it_is_declared() {
     let text = "Model,Average,q1,q2\nA,0.5,1,0\nB,1,1,1\nB,0,0,0\n";
     refused(parse(text, ""), &["--transpose"]);
+    assert!(parse(",v,w,x,y,z\nA,1,0,1,1,0\nB,0,0,1,1,0\n", "").unwrap().notes[0].contains("--transpose"));
     is(parse(text, "--transpose"), "A: 1 0 | B: 1 1 | B (2): 0 0", &["a row per candidate", "\"Average\""]);
     is(parse("1,0,1\n0,0,1\n", "--transpose"), "0: 1 0 1 | 1: 0 0 1", &[]);
     is(parse("model,x,y,x\nA,1,,0\nB,1,1,1\n", "--transpose --drop-rows"), "A: 0.5 | B: 1", &["1 of 2"]);

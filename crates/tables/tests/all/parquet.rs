@@ -6,7 +6,7 @@ use parquet::data_type::DoubleType;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 
-use crate::support::{cell, columns, data, is, open, refused};
+use crate::support::{cell, columns, data, is, open, parse, refused};
 
 /// Many small pages, read by many threads at once, in row groups that end within a word of bits.
 #[test]
@@ -32,6 +32,25 @@ fn a_file_of_many_pages_is_read_in_parallel() {
     writer.close().unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
     assert!(columns(&pool.install(|| open(&file, "")).unwrap()) == expected);
+}
+
+#[test]
+fn a_small_file_of_very_many_rows_is_refused() {
+    let schema = parquet::schema::parser::parse_message_type("message table { required double a; }").unwrap();
+    let mut bytes = Vec::new();
+    let mut writer = SerializedFileWriter::new(&mut bytes, Arc::new(schema), Arc::default()).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<DoubleType>().write_batch(&vec![0.5; 1 << 20], None, None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    writer.close().unwrap();
+    assert_eq!(parse(&bytes, "").unwrap().columns[0].rows(), 1 << 20);
+    // The footer's counts of 2^20, as zigzag varints, become 127 times as large.
+    while let Some(at) = bytes.windows(4).position(|count| count == [0x80, 0x80, 0x80, 0x01]) {
+        bytes[at + 3] = 0x7f;
+    }
+    refused(parse(&bytes, ""), &["unpacks", "limit"]);
 }
 
 #[test]
