@@ -57,7 +57,7 @@ fn compare(name: &str, kind: &str, rows: usize, columns: usize, draws: u64) -> R
         let (limit, of) = if kind == "real" {
             (load_limit(cells), "vector loads")
         } else {
-            (count_limit(cells), "population counts")
+            (count_limit(cells), "vector operations")
         };
         report(&format!("{name}: library"), kernel, &format!("the machine's limit on {of}"), limit);
     }
@@ -73,9 +73,9 @@ fn on_every_thread(operations: f64, per_round: usize, job: impl Fn() + Sync) -> 
     }
 }
 
-/// One AND, population count and addition for every 512 cells, on operands in the nearest cache.
+/// Five vector operations for every 1,024 cells, at the speed of a loop of three on registers.
 fn count_limit(cells: f64) -> Cost {
-    on_every_thread(cells / 512.0, 256 * 8, || {
+    on_every_thread(5.0 * cells / 1_024.0, 3 * 256 * 8, || {
         dispatch!(Level::new(), simd => {
             let masks = black_box([u64x8::splat(simd, 5); 8]);
             let (words, mut counts) = ([5_u64; 256], masks);
@@ -91,9 +91,9 @@ fn count_limit(cells: f64) -> Cost {
     })
 }
 
-/// One load and addition for every 6 rows of 16 columns, in order and from the nearest cache.
+/// One load and addition for every 5 rows of 16 columns, in order and from the nearest cache.
 fn load_limit(cells: f64) -> Cost {
-    on_every_thread(cells / 96.0, 256, || {
+    on_every_thread(cells / 80.0, 256, || {
         dispatch!(Level::new(), simd => {
             let (entries, mut sums) = ([[u32x16::splat(simd, 1); 8]; 32], [u32x16::splat(simd, 0); 8]);
             for _ in 0..ROUNDS {

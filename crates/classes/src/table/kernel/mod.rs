@@ -10,13 +10,21 @@ mod tests;
 
 use std::sync::OnceLock;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 
 use super::Column;
 use crate::{Bracket, SignBlock};
 
 /// The number of columns in a panel.
 const LANES: usize = 16;
+
+/// The number of draws whose sums are in registers together.
+const TILE: usize = 4;
+/// Adding this to a number leaves the nearest whole one in the low bits.
+const WHOLE: f64 = (1_u64 << 52) as f64;
+
+/// The sums of a panel's columns under one draw.
+type Sums<S> = [f64x8<S>; 2];
 
 /// One value for each column of a panel, aligned to a cache line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,24 +48,29 @@ impl Kernel {
 
     /// Brackets the largest sum under each draw.
     pub(super) fn maximize(&self, level: Level, columns: &[Column], signs: &SignBlock, out: &mut [Bracket]) {
-        let mut best = vec![Lanes([f64::NEG_INFINITY; LANES]); signs.draws()];
-        let error = dispatch!(level, simd => self.each_panel(simd, columns, signs, #[inline(always)] |_, sums| {
-            for (best, sums) in best.iter_mut().zip(sums) {
-                best.0 = std::array::from_fn(|lane| if sums.0[lane] > best.0[lane] { sums.0[lane] } else { best.0[lane] });
+        dispatch!(level, simd => {
+            let mut best = vec![f64x8::splat(simd, f64::NEG_INFINITY); signs.draws()];
+            let error = self.each_panel(simd, columns, signs, #[inline(always)] |_, sums| {
+                for (best, sums) in best.iter_mut().zip(sums) {
+                    *best = best.max(sums[0].max(sums[1]));
+                }
+            });
+            for (out, best) in out.iter_mut().zip(best) {
+                *out = Bracket::around(best.as_slice().iter().copied().fold(f64::NEG_INFINITY, f64::max), error);
             }
-        }));
-        for (out, best) in out.iter_mut().zip(best) {
-            *out = Bracket::around(best.0.into_iter().fold(f64::NEG_INFINITY, f64::max), error);
-        }
+        });
     }
 
     /// Writes every sum, one draw after another, and returns a bound on their errors.
     pub(super) fn sums(&self, level: Level, columns: &[Column], signs: &SignBlock, out: &mut [f64]) -> f64 {
         dispatch!(level, simd => self.each_panel(simd, columns, signs, #[inline(always)] |first, sums| {
             for (out, sums) in out.chunks_exact_mut(columns.len()).zip(sums) {
+                let mut lanes = [0.0; LANES];
+                sums[0].store_slice(&mut lanes[..8]);
+                sums[1].store_slice(&mut lanes[8..]);
                 match out[first..].first_chunk_mut() {
-                    Some(whole) => *whole = sums.0,
-                    None => out[first..].copy_from_slice(&sums.0[..columns.len() - first]),
+                    Some(whole) => *whole = lanes,
+                    None => out[first..].copy_from_slice(&lanes[..columns.len() - first]),
                 }
             }
         }))
@@ -70,27 +83,30 @@ impl Kernel {
         simd: S,
         columns: &[Column],
         signs: &SignBlock,
-        mut take: impl FnMut(usize, &[Lanes<f64>]),
+        mut take: impl FnMut(usize, &[Sums<S>]),
     ) -> f64 {
-        let mut sums = vec![Lanes::default(); signs.draws()];
-        let (mut error, mut workspace) = (0.0_f64, None);
+        let padded = signs.draws().next_multiple_of(TILE);
+        let (mut sums, mut sign_totals) = (vec![[f64x8::splat(simd, 0.0); 2]; padded], vec![0.0; padded]);
+        for (draw, total) in sign_totals[..signs.draws()].iter_mut().enumerate() {
+            *total = signs.total(draw);
+        }
+        let (mut error, mut for_bits, mut for_reals) = (0.0_f64, None, None);
         // Threads start at different panels, so that they share the work of packing them.
         let start = rayon::current_thread_index()
             .map_or(0, |thread| thread * self.0.len() / rayon::current_num_threads());
         for index in (start..self.0.len()).chain(0..start) {
-            let panel = self.0[index].get_or_init(|| Box::new(pack(&columns[index * LANES..])));
-            match &**panel {
-                Panel::Bits(panel) => panel.sums(simd, signs, &mut sums),
+            match &**self.0[index].get_or_init(|| Box::new(pack(&columns[index * LANES..]))) {
+                Panel::Bits(panel) => {
+                    let workspace = for_bits.get_or_insert_with(|| bits::Workspace::new(signs));
+                    panel.sums(simd, workspace, signs.rows() as f64, &sign_totals, &mut sums);
+                }
                 Panel::Reals(panel) => {
-                    panel.sums(
-                        simd,
-                        workspace.get_or_insert_with(|| reals::Workspace::new(signs)),
-                        &mut sums,
-                    );
+                    let workspace = for_reals.get_or_insert_with(|| reals::Workspace::new(signs));
+                    panel.sums(simd, workspace, &sign_totals, &mut sums);
                     error = error.max(panel.error);
                 }
             }
-            take(index * LANES, &sums);
+            take(index * LANES, &sums[..signs.draws()]);
         }
         error
     }

@@ -1,20 +1,20 @@
 //! The kernel for real columns, by tables of subset sums.
 //!
-//! Values are rounded to whole steps, at least 2^20 to the panel's span. The sums of all 64
-//! subsets of six rows are tabulated once, and each draw then adds six rows with one load.
+//! Values are rounded to whole steps, at least 2^20 to the panel's span. The sums of all 32
+//! subsets of five rows are tabulated once, and each draw then adds five rows with one load.
 
-use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*, u32x16};
 
-use super::{Column, LANES, Lanes, SignBlock};
+use super::{Column, LANES, Lanes, SignBlock, Sums, TILE, WHOLE};
 
 /// The number of rows in one table of subset sums.
-const GROUP: usize = 6;
-/// The number of tables in use together: 20 kB, which fits any first-level cache.
-const TABLES: usize = 5;
+const GROUP: usize = 5;
+/// The number of tables in use together: 24 kB, which fits any first-level cache.
+const TABLES: usize = 12;
 /// The number of rows in one pass over the draws.
 const PASS: usize = GROUP * TABLES;
 /// The number of rows whose sums are held in 32 bits.
-const STRETCH: usize = 128 * PASS;
+const STRETCH: usize = 64 * PASS;
 
 #[derive(Clone, Debug)]
 pub(super) struct Panel {
@@ -27,54 +27,57 @@ pub(super) struct Panel {
     pub(super) error: f64,
 }
 
+/// The sums of every subset of a group of rows. It is flat, so that an entry's address is one
+/// shift and one mask away from the signs.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Subsets([u32; LANES << GROUP]);
+
 /// One block of draws in the order that the kernel reads it, and the kernel's scratch space.
 pub(super) struct Workspace {
-    /// For each pass and draw, the bits of the rows whose sign is +1.
-    subsets: Vec<u32>,
-    sign_totals: Vec<f64>,
+    /// For each pass and draw, the bits of the rows whose sign is +1, times [`LANES`].
+    subsets: Vec<u64>,
     sums: Vec<Lanes<u32>>,
-    tables: Box<[[Lanes<u32>; 1 << GROUP]; TABLES]>,
+    tables: Box<[Subsets; TABLES]>,
 }
 
 impl Workspace {
     pub(super) fn new(signs: &SignBlock) -> Self {
         let draws = signs.draws();
-        let mut subsets = Vec::with_capacity(signs.rows().div_ceil(PASS) * draws);
+        let mut subsets = Vec::with_capacity(signs.rows().div_ceil(PASS) * draws.next_multiple_of(TILE));
         let words: Vec<&[u64]> = (0..draws).map(|draw| signs.words(draw)).collect();
         for first in (0..signs.rows()).step_by(PASS) {
             let next = (first / 64 + 1).min((signs.rows() - 1) / 64);
             // Bits past the last row may be anything, since they select rows of zeros.
             let pair = |words: &[u64]| u128::from(words[next]) << 64 | u128::from(words[first / 64]);
-            subsets.extend(words.iter().map(|words| (pair(words) >> (first % 64)) as u32));
+            subsets.extend(
+                words
+                    .iter()
+                    .map(|words| (pair(words) >> (first % 64)) as u64)
+                    .map(|bits| bits << LANES.ilog2()),
+            );
+            subsets.resize(subsets.len().next_multiple_of(TILE), 0);
         }
         Self {
             subsets,
-            sign_totals: dispatch!(Level::new(), _ => {
-                let mut totals = vec![0.0; draws];
-                for (draw, total) in totals.iter_mut().enumerate() {
-                    *total = signs.total(draw);
-                }
-                totals
-            }),
-            sums: vec![Lanes::default(); draws],
-            tables: Box::new([[Lanes::default(); 1 << GROUP]; TABLES]),
+            sums: vec![Lanes::default(); draws.next_multiple_of(TILE)],
+            tables: Box::new([Subsets([0; LANES << GROUP]); TABLES]),
         }
     }
 }
 
 impl Panel {
     pub(super) fn new(columns: [&Column; LANES]) -> Self {
-        dispatch!(Level::new(), _ => Self::pack(columns))
+        dispatch!(Level::new(), simd => Self::pack(simd, columns))
     }
 
     #[inline(always)]
-    fn pack(columns: [&Column; LANES]) -> Self {
-        /// Adding this leaves the nearest whole number in the low bits.
-        const WHOLE: f64 = (1_u64 << 52) as f64;
+    fn pack<S: Simd>(simd: S, columns: [&Column; LANES]) -> Self {
         let rows = columns[0].rows();
         let (mut least, mut greatest) = (f64::INFINITY, f64::NEG_INFINITY);
         for column in columns {
-            let (low, high) = column.reals().map_or((0.0, 1.0), extremes);
+            let (low, high) =
+                if let Some(values) = column.reals() { extremes(simd, values) } else { (0.0, 1.0) };
             (least, greatest) = (least.min(low), greatest.max(high));
         }
         let most_steps = f64::from(u32::MAX / rows.min(STRETCH) as u32);
@@ -102,10 +105,16 @@ impl Panel {
     }
 
     #[inline(always)]
-    pub(super) fn sums<S: Simd>(&self, simd: S, workspace: &mut Workspace, out: &mut [Lanes<f64>]) {
-        let Workspace { subsets, sign_totals, sums, tables } = workspace;
-        let mut subsets = subsets.chunks_exact(out.len().max(1));
-        out.fill(Lanes(self.totals.map(|total| -total)));
+    pub(super) fn sums<S: Simd>(
+        &self,
+        simd: S,
+        workspace: &mut Workspace,
+        sign_totals: &[f64],
+        out: &mut [Sums<S>],
+    ) {
+        let Workspace { subsets, sums, tables } = workspace;
+        let mut subsets = subsets.chunks_exact(sums.len().max(1));
+        out.fill([-f64x8::from_slice(simd, &self.totals[..8]), -f64x8::from_slice(simd, &self.totals[8..])]);
         for stretch in self.steps.chunks(STRETCH) {
             sums.fill(Lanes::default());
             for (rows, subsets) in stretch.chunks_exact(PASS).zip(&mut subsets) {
@@ -114,65 +123,68 @@ impl Panel {
                 }
                 // The next pass's rows arrive while this one runs.
                 let mut coming = rows.as_ptr_range().end;
-                for (sums, subsets) in sums.chunks_mut(8).zip(subsets.chunks(8)) {
+                for (sums, subsets) in
+                    sums.as_chunks_mut::<TILE>().0.iter_mut().zip(subsets.as_chunks::<TILE>().0)
+                {
                     prefetch(coming);
                     coming = coming.wrapping_add(1);
-                    for (sum, &subset) in sums.iter_mut().zip(subsets) {
-                        let mut vector = u32x16::from_slice(simd, &sum.0);
-                        for (index, table) in tables.iter().enumerate() {
-                            vector += u32x16::from_slice(
-                                simd,
-                                &table[(subset >> (index * GROUP)) as usize % (1 << GROUP)].0,
-                            );
+                    let mut vectors = [u32x16::splat(simd, 0); TILE];
+                    for (index, table) in tables.iter().enumerate() {
+                        for draw in 0..TILE {
+                            let entry =
+                                (subsets[draw] >> (index * GROUP)) as usize & ((LANES << GROUP) - LANES);
+                            vectors[draw] += u32x16::from_slice(simd, &table.0[entry..][..LANES]);
                         }
-                        vector.store_slice(&mut sum.0);
+                    }
+                    for (sum, vector) in sums.iter_mut().zip(vectors) {
+                        (vector + u32x16::from_slice(simd, &sum.0)).store_slice(&mut sum.0);
                     }
                 }
             }
             for (out, sum) in out.iter_mut().zip(&*sums) {
-                out.0 = std::array::from_fn(|lane| out.0[lane] + 2.0 * f64::from(sum.0[lane]));
+                for (out, sum) in out.iter_mut().zip(sum.0.as_chunks::<8>().0) {
+                    let mut wide = [0.0; 8];
+                    for lane in 0..8 {
+                        wide[lane] = f64::from(sum[lane]);
+                    }
+                    *out += f64x8::from_slice(simd, &wide) * 2.0;
+                }
             }
         }
-        for (out, signs) in out.iter_mut().zip(&*sign_totals) {
-            out.0 = std::array::from_fn(|lane| out.0[lane] * self.step + self.least * signs);
+        for (out, signs) in out.iter_mut().zip(sign_totals) {
+            *out = [out[0] * self.step + self.least * signs, out[1] * self.step + self.least * signs];
         }
     }
 }
 
-/// Writes the sum of every subset of six rows.
+/// Writes the sum of every subset of five rows.
 #[inline(always)]
-fn tabulate<S: Simd>(simd: S, rows: &[Lanes<u32>], table: &mut [Lanes<u32>; 1 << GROUP]) {
-    let (low, high) = (subsets_of_three(simd, &rows[..3]), subsets_of_three(simd, &rows[3..]));
-    for (entries, high) in table.chunks_exact_mut(8).zip(high) {
-        for (entry, low) in entries.iter_mut().zip(low) {
-            (high + low).store_slice(&mut entry.0);
+fn tabulate<S: Simd>(simd: S, rows: &[Lanes<u32>], table: &mut Subsets) {
+    let none = u32x16::splat(simd, 0);
+    let mut vectors = [none; GROUP];
+    for (vector, row) in vectors.iter_mut().zip(rows) {
+        *vector = u32x16::from_slice(simd, &row.0);
+    }
+    let [a, b, c, d, e] = vectors;
+    for (entries, high) in table.0.chunks_exact_mut(8 * LANES).zip([none, d, e, d + e]) {
+        for (entry, low) in
+            entries.chunks_exact_mut(LANES).zip([none, a, b, a + b, c, a + c, b + c, a + b + c])
+        {
+            (high + low).store_slice(entry);
         }
     }
-}
-
-#[inline(always)]
-fn subsets_of_three<S: Simd>(simd: S, rows: &[Lanes<u32>]) -> [u32x16<S>; 8] {
-    let (a, b, c) = (
-        u32x16::from_slice(simd, &rows[0].0),
-        u32x16::from_slice(simd, &rows[1].0),
-        u32x16::from_slice(simd, &rows[2].0),
-    );
-    [u32x16::splat(simd, 0), a, b, a + b, c, a + c, b + c, a + b + c]
 }
 
 /// The least and the greatest of some finite values.
 #[inline(always)]
-fn extremes(values: &[f64]) -> (f64, f64) {
-    let (mut least, mut greatest) = ([values[0]; LANES], [values[0]; LANES]);
-    let (blocks, rest) = values.as_chunks::<LANES>();
+fn extremes<S: Simd>(simd: S, values: &[f64]) -> (f64, f64) {
+    let (mut least, mut greatest) = (f64x8::splat(simd, values[0]), f64x8::splat(simd, values[0]));
+    let (blocks, rest) = values.as_chunks::<8>();
     for block in blocks {
-        least = std::array::from_fn(|lane| if block[lane] < least[lane] { block[lane] } else { least[lane] });
-        greatest =
-            std::array::from_fn(
-                |lane| if block[lane] > greatest[lane] { block[lane] } else { greatest[lane] },
-            );
+        let block = f64x8::from_slice(simd, block);
+        (least, greatest) = (least.min(block), greatest.max(block));
     }
-    let all = least.iter().chain(&greatest).chain(rest);
+    let all = least.as_slice().iter().chain(greatest.as_slice()).chain(rest);
     all.fold((values[0], values[0]), |(least, greatest), &value| (least.min(value), greatest.max(value)))
 }
 
