@@ -71,7 +71,7 @@ fn run(book: &mut Notebook) -> Result<()> {
     }
     book.check("Every variance is below its mean.", format!("at most {widest:.2} times it"), widest < 1.0);
     book.check(
-        "Doubling the sample at most doubles each mean, and on the smallest samples comes near to that.",
+        "Doubling the sample at most doubles each mean, and on the smallest samples multiplies one by over 1.6.",
         format!("at most {fastest:.2} times"),
         (1.6..2.0).contains(&fastest),
     );
@@ -83,6 +83,16 @@ fn run(book: &mut Notebook) -> Result<()> {
     book.figure(
         "The growth of each complexity when the sample is doubled.",
         growths.dashed("most allowed", most(2.0)),
+    );
+
+    let (top, twice) = (sizes.len() - 1, 2.0 * sizes[sizes.len() - 1] as f64);
+    let (n, expected) = ((sizes[top] as u64).try_into()?, centre(top, 2) / twice);
+    let limit = |value: f64| self_bounding::rademacher_mean_upper(n, value / twice, 1.0, delta) / expected;
+    let [low, middle] = [delta.get(), 0.5].map(|level| quantile(values(top, 2).map(limit), level));
+    book.check(
+        "One sample of 128 rows bounds the expected Rademacher average 95% of the time, within a factor of 3.",
+        format!("the bound's 5% quantile is {low:.2} times it, and its median {middle:.2}"),
+        low >= 1.0 && middle < 3.0,
     );
 
     let (mut seen, mut doubled, mut bounds, mut failures) = (Vec::new(), Vec::new(), Vec::new(), 0);
@@ -106,7 +116,9 @@ fn run(book: &mut Notebook) -> Result<()> {
         bounds[last].1 / doubled[last].1
     ));
     if let Some(((n, _), _)) = seen.iter().zip(&bounds).rfind(|((n, seen), bound)| seen + n < bound.1) {
-        book.finding(format!("Up to {n} rows it loses to the plain fact that each new row adds at most 1."));
+        book.finding(format!(
+            "Up to {n} rows the doubling bound loses to the fact that a row adds at most 1."
+        ));
     }
     let chart = Chart::new(across(), Axis::log(NAMES[2]))
         .joined("on n rows, mean", seen)

@@ -84,23 +84,23 @@ fn run(book: &mut Notebook) -> Result<()> {
         format!("{:.2}, with slope {:.3} against the count's {:.3}", alike[1], slopes[0], slopes[1]),
         (alike[1] - std::f64::consts::FRAC_2_PI.sqrt()).abs() < 0.07 && slopes[0] < slopes[1] / 2.0,
     );
-    let losses = all().filter(|found| found[3] > found[4] * 1.001).count();
-    if losses > 0 {
-        book.finding(format!(
-            "Chaining through the covers found loses to Massart's count for {losses} of the {} classes. For the most \
-             thresholds they are {:.2} and {:.2} times the average.",
-            all().count(),
-            alike[3] / alike[1],
-            alike[4] / alike[1]
-        ));
-    }
+    book.check(
+        "For the most thresholds, chaining beats the count.",
+        format!("{:.2} and {:.2} times the average", alike[3] / alike[1], alike[4] / alike[1]),
+        alike[3] < 0.98 * alike[4],
+    );
+    let ties = all().filter(|found| found[3] > 0.999 * found[4]).count();
+    book.finding(format!(
+        "Chaining gains nothing on Massart's count for {ties} of the {} classes: its best chain has one link.",
+        all().count()
+    ));
     for (caption, found) in [
         ("Random 0/1 functions on 256 points.", &unrelated),
         ("Thresholds, on one point fewer than their number.", &thresholds),
     ] {
         let chart = Chart::new(Axis::log("functions in the class"), Axis::linear("√n × average"))
             .line(NAMES[0], series(found, 0))
-            .joined(NAMES[1], series(found, 1))
+            .line(NAMES[1], series(found, 1))
             .points(NAMES[2], series(found, 2))
             .line(NAMES[3], series(found, 3))
             .dashed(NAMES[4], series(found, 4));

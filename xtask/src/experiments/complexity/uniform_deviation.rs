@@ -92,8 +92,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     ));
     if let Some(at) = (0..=last).rfind(|&at| curves[5][at].1 < curves[2][at].1) {
         book.finding(format!(
-            "The bound from the measured Rademacher average loses to a plain count of patterns with a ghost sample at \
-             every size tried up to {} rows: there they are {:.4} and {:.4}.",
+            "On {} rows the bound from the measured Rademacher average, {:.4}, still loses to a plain count of \
+             patterns with a ghost sample, {:.4}.",
             sizes[at], curves[2][at].1, curves[5][at].1
         ));
     }
@@ -105,7 +105,7 @@ fn run(book: &mut Notebook) -> Result<()> {
         .dashed("one cover, thesis's constants", thesis);
     book.figure("Thresholds on uniform inputs. A bound above 1 says nothing.", chart);
     let chart =
-        Chart::new(Axis::log("sample size n"), Axis::linear("bound ÷ true quantile").between(1.0, 8.0))
+        Chart::new(Axis::log("sample size n"), Axis::linear("bound ÷ true quantile").between(1.0, 6.0))
             .joined("Rademacher, expected", relative(&curves[1]))
             .joined("Rademacher, measured", relative(&curves[2]))
             .joined("VC dimension", relative(&curves[3]))

@@ -78,7 +78,9 @@ fn dependent_coordinates(book: &mut Notebook) -> Result<()> {
         format!("the exact tail is up to {excess:.0} times the bound"),
         excess > 100.0 && room >= 1.0,
     );
-    book.finding("Theorem 3.10 is false as printed, for every measure on the cube: it needs independence.");
+    book.finding(
+        "Theorem 3.10 is false as printed: it allows any measure on the cube, and needs independence.",
+    );
     let chart = tail_chart()
         .points("exact, independent coins", independent)
         .points("exact, one coin copied", copied)

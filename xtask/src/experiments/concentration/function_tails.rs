@@ -47,10 +47,16 @@ fn run(book: &mut Notebook) -> Result<()> {
         format!("{:.2} and {:.2} times; the last has {:.2} of the exact exponent", gains[0], gains[1], shares[2]),
         (gains[0] - 4.0).abs() < 0.01 && (gains[1] - 8.0).abs() < 0.01,
     );
-    let median = supremum.median();
-    let about_median = supremum.map(|value| (value - median).abs()).tail();
-    let bounds = [("convex Lipschitz, about the median", Inequality::convex_lipschitz_median(2.0 * norm)?)];
-    compare(book, "The distance of the supremum from its median", n, &about_median, bounds)?;
+
+    let share = Law::binomial(n, 0.5)?.map(|heads| heads / n as f64);
+    let median = share.median();
+    let bounds = [("convex Lipschitz, about the median", Inequality::convex_lipschitz_median(1.0)?)];
+    let subject = "The distance of the share of heads in 1,024 fair tosses from its median";
+    let [kept] = compare(book, subject, n, &share.map(|value| (value - median).abs()).tail(), bounds)?;
+    book.finding(format!(
+        "For a plain mean the bound about the median has only {kept:.2} of the exact exponent, and so loses to \
+         Hoeffding's inequality."
+    ));
 
     let (light, heavy, weight) = (90, 10, 4.0);
     let total = Law::binomial(light, 0.5)?.plus(&Law::binomial(heavy, 0.5)?.map(|heads| weight * heads));

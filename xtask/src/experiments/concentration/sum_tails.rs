@@ -58,8 +58,9 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     if bentkus < kl {
         book.finding(format!(
-            "Bentkus's bound from the mean loses narrowly to the kl form on these grades, with {bentkus:.3} of the \
-             exponent against {kl:.3}: it pays a factor of e and rounds the sum up to a whole count."
+            "Bentkus's bound from the mean gains little on the kl form for these grades, because it pays a \
+             factor of e and rounds the sum up to a whole count. At the last deviation it loses, with \
+             {bentkus:.3} of the exponent against {kl:.3}."
         ));
     }
 

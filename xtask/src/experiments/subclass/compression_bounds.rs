@@ -112,16 +112,23 @@ fn run(book: &mut Notebook) -> Result<()> {
         sizes[last]
     ));
     let [truth, stable, plain, lucky, additive, fixed] = curves;
+    let relative = |bound: &[(f64, f64)]| -> Vec<_> {
+        bound.iter().zip(&truth).map(|(bound, truth)| (bound.0, bound.1 / truth.1)).collect()
+    };
+    let factors = Chart::new(Axis::log("sample size n"), Axis::linear("bound ÷ true quantile"))
+        .joined("fixed class, VC dimension 5", relative(&fixed))
+        .joined("stable compression", relative(&stable))
+        .joined("plain compression", relative(&plain))
+        .joined("sparsity as luckiness", relative(&lucky));
     let chart = Chart::new(Axis::log("sample size n"), Axis::log("risk"))
         .joined("true risk, 95% quantile", truth)
         .line("stable compression", stable)
         .line("plain compression", plain)
-        .line("sparsity as luckiness", lucky)
-        .dashed("additive form (4.16)", additive)
-        .dashed("fixed class, VC dimension 5", fixed);
+        .dashed("additive form (4.16)", additive);
     book.figure(
         "The linear SVM on separable data. Each bound is a mean over the runs, at 95% confidence.",
         chart,
     );
+    book.figure("The bounds as multiples of the truth. Only the stable one has no logarithm of n.", factors);
     Ok(())
 }

@@ -91,6 +91,7 @@ fn ratio(book: &mut Notebook) -> Result<()> {
         left[9].1 > 100.0 * printed[9].1 && left.iter().zip(&bound).all(|(left, bound)| left.1 <= bound.1),
     );
     book.finding("Inequality (4.31) is false as printed: the radius Bt must be 2Bt.");
+    book.finding("Our bound from the corrected (4.31) is loose on one function: it knows only a variance and an average.");
     let chart = Chart::new(Axis::linear("sample size n"), Axis::log("probability"))
         .points("left side, exact", left)
         .line("printed right side, exact", printed)

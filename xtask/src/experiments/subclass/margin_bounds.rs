@@ -16,8 +16,8 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     source: "Philips (2005), section 4.3.4, with Theorems 2.28 and A.2",
     claim: "Two normal clouds overlap slightly along one axis. More and more axes of noise are added, of the same \
             total size, and the points are scaled to length 1. The classifier is the direction between the two \
-            sample means, and its true risk is a normal tail. The VC bound grows with the dimension until it says \
-            nothing. The margin bound does not move.",
+            sample means, and its true risk is a normal tail. The VC bound grows with the dimension until it is worse \
+            than guessing. The margin bound does not move.",
     seed: 35,
     run,
 };

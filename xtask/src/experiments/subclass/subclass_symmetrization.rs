@@ -62,7 +62,7 @@ impl RandomSubclass for BestCoin {
 }
 
 fn run(book: &mut Notebook) -> Result<()> {
-    let (rows, trials) = (book.parameter("rows", 400_u64), book.size("trials", 200_u64, 8_000));
+    let (rows, trials) = (book.parameter("rows", 400_u64), book.size("trials", 200_u64, 4_000));
     // Halfway between two counts, where rounding cannot decide an event.
     let between = |t: f64| ((t * rows as f64).floor() + 0.5) / rows as f64;
     let grid: Vec<f64> =

@@ -4,7 +4,7 @@ use rademacher_classes::compose::symmetric_hull;
 use rademacher_classes::simulate::Population;
 use rademacher_classes::{Column, Range, Table};
 use rademacher_complexity::averages;
-use rademacher_concentration::{Inequality, binomial};
+use rademacher_concentration::{Delta, Inequality, binomial};
 use rademacher_subclass::variance;
 
 use crate::reproduce::summary::{geometric, log_slope};
@@ -49,9 +49,9 @@ fn average(rows: u64, t: f64, cells: usize, draws: u64, seed: u64) -> Result<f64
 }
 
 fn run(book: &mut Notebook) -> Result<()> {
-    let (rows, cells) = (book.parameter("rows", 20_000_u64), book.size("cells", 64, 512));
-    let (n, draws) = (rows.try_into()?, book.size("draws", 300, 4_000));
-    let (mut exact, mut theorem, mut corollary, mut plain) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (rows, cells) = (book.parameter("rows", 20_000_u64), book.size("cells", 64, 128));
+    let (n, draws) = (rows.try_into()?, book.size("draws", 300, 2_000));
+    let (mut exact, mut theorem, mut plain) = (Vec::new(), Vec::new(), Vec::new());
     let mut squares = Vec::new();
     for t in geometric(0.025, 1.0, book.size("radii", 6, 12)) {
         let average = average(rows, t, cells, draws, book.seed)?;
@@ -60,8 +60,11 @@ fn run(book: &mut Notebook) -> Result<()> {
         // Both bounds are told only that the average is at most t/16.
         plain.push((t, -Inequality::bounded_differences(2.0)?.ln_tail(n, t / 4.0 - t / 16.0)?));
         if t < 0.5 {
-            corollary.push((t, -libm::log(variance::large_projection_tail(n, t, average)?)));
-            squares.push((t, -binomial::ln_sf(rows, (2.0 * t * rows as f64) as u64 + 1, t)?));
+            let delta = Delta::from_ln(-(rows as f64) * t / 30.0)?;
+            let limit = variance::mean_square(n, t, average, 1.0, delta)?.value();
+            let promised =
+                delta.ln_inverse().max(-libm::log(variance::large_projection_tail(n, t, average)?));
+            squares.push(promised / -binomial::ln_sf(rows, (limit * rows as f64) as u64 + 1, t)?);
         }
     }
     let slopes = [&exact, &theorem, &plain].map(|curve| log_slope(curve));
@@ -76,11 +79,10 @@ fn run(book: &mut Notebook) -> Result<()> {
         format!("{:.2} to {:.2}", shares[0], shares[shares.len() - 1]),
         shares.iter().all(|share| (0.4..0.5).contains(share)),
     );
-    let most =
-        corollary.iter().zip(&squares).fold(0.0_f64, |most, (bound, exact)| most.max(bound.1 / exact.1));
+    let most = squares.into_iter().fold(0.0, f64::max);
     book.check(
-        "A mean square on the sample exceeds 2t no more often than Corollary 4.15 allows.",
-        format!("the bound has at most {most:.2} of the exact exponent"),
+        "A mean square on the sample exceeds 2t no more often than Theorem 4.14 and Corollary 4.15 allow.",
+        format!("the bounds have at most {most:.2} of the exact exponent"),
         most < 1.0,
     );
     if let Some(((t, _), _)) = theorem.iter().zip(&plain).find(|(theorem, plain)| theorem.1 < plain.1) {
