@@ -152,7 +152,8 @@ impl Stump {
     }
 
     /// Its one value, if it is constant.
-    pub(super) fn constant(&self) -> Option<bool> {
+    #[must_use]
+    pub fn constant(&self) -> Option<bool> {
         self.threshold.is_infinite().then_some((self.threshold < 0.0) == self.above)
     }
 
@@ -161,7 +162,9 @@ impl Stump {
         (point[self.feature] > self.threshold) == self.above
     }
 
-    pub(super) fn condition(&self, names: &[&str]) -> String {
+    /// Where it is 1, such as `age > 40`, with features named as by [`Describe`].
+    #[must_use]
+    pub fn condition(&self, names: &[&str]) -> String {
         let relation = if self.above { ">" } else { "<=" };
         format!("{} {relation} {}", name(names, self.feature), number(self.threshold))
     }

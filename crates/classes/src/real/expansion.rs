@@ -21,6 +21,20 @@ pub struct KernelFunction {
 }
 
 impl KernelFunction {
+    /// The function with one of the `coefficients` for each of the `centres`.
+    ///
+    /// # Errors
+    /// Unless there is one finite coefficient for each centre and the offset is finite.
+    pub fn new(kernel: Kernel, centres: &Points, coefficients: Vec<f64>, offset: f64) -> Result<Self> {
+        check::length("coefficients", centres.rows(), coefficients.len())?;
+        check::finite("coefficients", &coefficients)?;
+        check::parameter("the offset", offset, true, "finite")?;
+        let strips = Arc::new(Strips::new(centres));
+        let plain = Self { kernel, centres: strips, coefficients, offset: 0.0, norm: 0.0 };
+        let norm = dot(&plain.predict_all(centres)?, &plain.coefficients).max(0.0).sqrt();
+        Ok(Self { offset, norm, ..plain })
+    }
+
     /// The kernel.
     #[must_use]
     pub fn kernel(&self) -> Kernel {
