@@ -15,7 +15,7 @@ pub struct Features {
     pub names: Vec<String>,
     /// The features, without the label and without ids.
     pub columns: Vec<Vec<f64>>,
-    /// The label of each row. `None` only if it was [optional](LabelColumn::Optional) and is not there.
+    /// The label of each row. `None` only if it was [unused](LabelColumn::Unused).
     pub labels: Option<Labels>,
     /// One line that says how the file was read.
     pub reading: String,
@@ -28,7 +28,7 @@ pub struct Features {
 pub struct Labels {
     /// Each row's number or, for labels that are text, its index in `texts`.
     pub values: Vec<f64>,
-    /// The distinct texts in sorted order. Empty if the labels are numbers, or True and False.
+    /// The distinct texts in sorted order. Empty if the labels are numbers.
     pub texts: Vec<String>,
 }
 
@@ -37,8 +37,12 @@ pub struct Labels {
 pub enum LabelColumn<'a> {
     /// The file must have it, as rows to learn from do.
     Required(&'a str),
-    /// The file may have it, as rows to predict may.
-    Optional(&'a str),
+    /// The rows are to be predicted, so any label is passed over with every other column not named.
+    Unused {
+        /// The columns to read, in the order wanted. A file with no header and just this many
+        /// columns gives them in its own order.
+        features: &'a [String],
+    },
 }
 
 pub(crate) struct FeatureSink<'a> {
@@ -48,6 +52,10 @@ pub(crate) struct FeatureSink<'a> {
     columns: Vec<Values>,
     /// Where the label is among `columns`, if it is numbers.
     label_at: Option<usize>,
+    /// How the label spells false and true, if it does.
+    truth_words: Option<[&'static str; 2]>,
+    /// Where each feature goes, if they are wanted in another order than the file's.
+    places: Vec<usize>,
     texts: Dictionary,
     codes: Vec<u32>,
     blank_rows: usize,
@@ -62,6 +70,8 @@ impl<'a> FeatureSink<'a> {
             names: Vec::new(),
             columns: Vec::new(),
             label_at: None,
+            truth_words: None,
+            places: Vec::new(),
             texts: Dictionary::default(),
             codes: Vec::new(),
             blank_rows: 0,
@@ -76,7 +86,10 @@ impl<'a> FeatureSink<'a> {
         let labels = match self.label_at {
             Some(at) => {
                 self.names.remove(at);
-                Some(Labels { values: self.columns.remove(at).into_vec(), texts: Vec::new() })
+                let values = self.columns.remove(at).into_vec();
+                let words =
+                    self.truth_words.filter(|_| values.iter().all(|&value| value == 0.0 || value == 1.0));
+                Some(Labels { values, texts: words.into_iter().flatten().map(String::from).collect() })
             }
             None => (!self.codes.is_empty()).then(|| self.text_labels()),
         };
@@ -86,6 +99,11 @@ impl<'a> FeatureSink<'a> {
         if self.blank_rows > 0 {
             self.notes.push(format!("Skipped {} with every cell empty.", count(self.blank_rows, "row")));
         }
+        if !self.places.is_empty() {
+            let mut placed: Vec<_> = self.places.iter().zip(self.columns).collect();
+            placed.sort_by_key(|&(place, _)| place);
+            self.columns = placed.into_iter().map(|(_, column)| column).collect();
+        }
         Ok(Features {
             names: self.names,
             columns: self.columns.into_iter().map(Values::into_vec).collect(),
@@ -93,6 +111,34 @@ impl<'a> FeatureSink<'a> {
             reading: printable(reading),
             notes: self.notes.iter().map(|note| printable(note)).collect(),
         })
+    }
+
+    /// Reads the named `features` and nothing else.
+    fn plan_only(&mut self, head: &Head, features: &[String]) -> Result<Plan> {
+        let by_position = !head.named && head.names.len() == features.len();
+        let shown: Vec<String> = head.names.iter().map(|name| printable(name)).collect();
+        let mut places = vec![None; shown.len()];
+        for (place, name) in features.iter().enumerate() {
+            let exact =
+                || (0..shown.len()).find(|&column| places[column].is_none() && shown[column] == *name);
+            let column = if by_position { Some(place) } else { exact().or_else(|| head.find("", name).ok()) };
+            let Some(column) = column.filter(|&column| places[column].is_none()) else {
+                fail!(
+                    "the feature {} is missing: the columns are {}. Name them as in the file that was learned from",
+                    quote(name),
+                    list(&shown)
+                );
+            };
+            places[column] = Some(place);
+        }
+        if by_position && features != shown {
+            self.notes
+                .push("The rows to predict have no header, so their columns were taken in order.".to_owned());
+        }
+        let roles = places.iter().map(|place| place.map_or(Role::Skip, |_| Role::Value)).collect();
+        (self.names, self.places) = (features.to_vec(), places.into_iter().flatten().collect());
+        self.columns = vec![Values::Reals(Vec::new()); features.len()];
+        Plan::new(head, roles, Vec::new())
     }
 
     /// Numbers the texts in sorted order, so that the order of the rows does not matter.
@@ -122,18 +168,13 @@ impl Sink for FeatureSink<'_> {
     }
 
     fn plan(&mut self, head: &Head) -> Result<Plan> {
-        let mut stated = head.stated_roles(self.dialect)?;
-        let label = match self.label {
-            LabelColumn::Required(name) => Some(head.find("--label", name)?),
-            LabelColumn::Optional(name) => head.find("--label", name).ok(),
-        };
-        let label = match (label, self.label) {
-            (Some(column), LabelColumn::Optional(_)) if head.kinds[column] == Kind::Empty => {
-                stated[column] = Some(Role::Skip);
-                None
+        let (stated, label) = match self.label {
+            LabelColumn::Required(name) => {
+                (head.stated_roles(self.dialect)?, Some(head.find("--label", name)?))
             }
-            _ => label,
+            LabelColumn::Unused { features } => return self.plan_only(head, features),
         };
+        self.truth_words = label.and_then(|column| head.truth_words(column));
         let (mut roles, mut ids) = (Vec::new(), Vec::new());
         for (column, name) in head.names.iter().enumerate() {
             let is_id = head.is_named_index(column) || head.is_called(column, names::EXAMPLE);

@@ -105,6 +105,13 @@ impl Head {
         matches!(self.kinds[column], Kind::Ids | Kind::Text)
     }
 
+    /// False and true, spelled as in the column's first cell, if that is one of them.
+    pub(crate) fn truth_words(&self, column: usize) -> Option<[&'static str; 2]> {
+        let first = self.first_row.get(column)?.trim_ascii();
+        let spellings = [["False", "True"], ["false", "true"], ["FALSE", "TRUE"]];
+        spellings.into_iter().find(|words| words.iter().any(|word| word.as_bytes() == first))
+    }
+
     pub(crate) fn is_called(&self, column: usize, names: &[&str]) -> bool {
         names.contains(&self.plain[column].as_str())
     }

@@ -37,10 +37,21 @@ fn text_labels_are_numbered_in_sorted_order_and_ids_are_left_out() {
 
 #[test]
 fn rows_to_predict_need_no_label() {
-    for text in ["x\n5\n6\n", "x,y\n5,\n6,\n"] {
-        let read = parse(text, LabelColumn::Optional("y")).unwrap();
-        assert_eq!((read.columns, read.labels), (vec![vec![5.0, 6.0]], None));
+    let label = LabelColumn::Unused { features: &["x".into(), "z".into()] };
+    for text in ["x,z\n5,1\n6,2\n", "z,note,y,x\n1,red,,5\n2,blue,no,6\n", "5,1\n6,2\n"] {
+        let read = parse(text, label).unwrap();
+        assert_eq!((read.columns, read.labels), (vec![vec![5.0, 6.0], vec![1.0, 2.0]], None));
     }
+    refused(parse("x,y\n5,1\n", label), &["\"z\" is missing"]);
+}
+
+#[test]
+fn true_and_false_keep_their_spelling() {
+    let read = parse("x,y\n5,TRUE\n6,FALSE\n", LabelColumn::Required("y")).unwrap();
+    assert_eq!(
+        read.labels,
+        Some(Labels { values: vec![1.0, 0.0], texts: vec!["FALSE".into(), "TRUE".into()] })
+    );
 }
 
 #[test]
