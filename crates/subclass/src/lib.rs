@@ -8,6 +8,7 @@ pub mod luckiness;
 pub mod margin;
 pub mod paired;
 pub mod simulate;
+pub mod sparse;
 pub mod thesis;
 pub mod variance;
 

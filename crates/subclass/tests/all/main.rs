@@ -4,6 +4,7 @@ mod count;
 mod framework;
 mod learners;
 mod rivals;
+mod sparse;
 mod thesis;
 
 use std::num::NonZeroU64;
