@@ -2,6 +2,7 @@
 
 mod certify;
 mod complexity;
+mod fit;
 mod html;
 mod input;
 mod options;
@@ -22,6 +23,7 @@ use clap::{CommandFactory, Parser};
 enum Command {
     Certify(certify::Arguments),
     Complexity(complexity::Arguments),
+    Fit(fit::Arguments),
     Plan(plan::Arguments),
     /// Write a completion script for a shell to standard output.
     #[command(after_help = "Example:\n  source <(rademacher completions bash)")]
@@ -45,6 +47,7 @@ fn run(command: Command) -> anyhow::Result<Unmet> {
     match command {
         Command::Certify(arguments) => certify::run(&arguments),
         Command::Complexity(arguments) => complexity::run(&arguments),
+        Command::Fit(arguments) => fit::run(&arguments),
         Command::Plan(arguments) => plan::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

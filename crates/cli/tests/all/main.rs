@@ -3,6 +3,7 @@
 mod browser;
 mod certify;
 mod complexity;
+mod fit;
 mod html;
 mod input;
 mod plan;
