@@ -18,6 +18,11 @@ pub(crate) fn curve(grid: &[f64], mut function: impl FnMut(f64) -> Result<f64>) 
     grid.iter().map(|&x| Ok((x, function(x)?))).collect()
 }
 
+/// One curve divided by another on the same grid.
+pub(crate) fn quotient(top: &[(f64, f64)], bottom: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    top.iter().zip(bottom).map(|(top, bottom)| (top.0, top.1 / bottom.1)).collect()
+}
+
 pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count

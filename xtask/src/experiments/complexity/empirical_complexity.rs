@@ -14,10 +14,11 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "empirical-complexity",
     title: "One sample is enough to measure a class",
     source: "Philips (2005), Theorem 3.13, Lemmas 3.14 and 3.15 and Corollary 3.16",
-    claim: "The empirical VC dimension, log₂ of the number of patterns and 2n times the Rademacher average of a 0/1 \
-            class are all self-bounding. So each has a variance below its mean, and doubling the sample at most \
-            doubles its mean. That is why a complexity measured on the sample can stand in for the one on a ghost \
-            sample. The class is 64 random sets, which hold 1% of the points each, or 30% on a few rare points.",
+    claim: "The empirical VC dimension, log₂ of the number of patterns and 2n times the Rademacher average \
+            of a 0/1 class are all self-bounding. So each has a variance below its mean, and doubling the \
+            sample at most doubles its mean. That is why a complexity measured on the sample can stand in \
+            for the one on a ghost sample. The class is 64 random sets, which hold 1% of the points each, \
+            or 30% on a few rare points.",
     seed: 24,
     run,
 };
@@ -71,7 +72,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     }
     book.check("Every variance is below its mean.", format!("at most {widest:.2} times it"), widest < 1.0);
     book.check(
-        "Doubling the sample at most doubles each mean, and on the smallest samples multiplies one by over 1.6.",
+        "Doubling the sample at most doubles each mean, and on the smallest samples multiplies one by over \
+         1.6.",
         format!("at most {fastest:.2} times"),
         (1.6..2.0).contains(&fastest),
     );
@@ -90,7 +92,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     let limit = |value: f64| self_bounding::rademacher_mean_upper(n, value / twice, 1.0, delta) / expected;
     let [low, middle] = [delta.get(), 0.5].map(|level| quantile(values(top, 2).map(limit), level));
     book.check(
-        "One sample of 128 rows bounds the expected Rademacher average 95% of the time, within a factor of 3.",
+        "One sample of 128 rows bounds the expected Rademacher average 95% of the time, within a factor of \
+         3.",
         format!("the bound's 5% quantile is {low:.2} times it, and its median {middle:.2}"),
         low >= 1.0 && middle < 3.0,
     );
@@ -111,7 +114,8 @@ fn run(book: &mut Notebook) -> Result<()> {
         failures as f64 <= delta.get() * runs as f64,
     );
     book.finding(format!(
-        "The doubling bound is loose for complexities this small: from {} rows it is {:.1} times the true quantile.",
+        "The doubling bound is loose for complexities this small: from {} rows it is {:.1} times the true \
+         quantile.",
         bounds[last].0,
         bounds[last].1 / doubled[last].1
     ));

@@ -14,9 +14,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "false-complexity",
     title: "Complexity bounds that fail as printed",
     source: "Philips (2005), Theorems 2.9, 2.29, 2.31 and A.3 and Corollaries 2.23 and A.4",
-    claim: "Try a general bound on the smallest cases first. A single function has no entropy, yet with the absolute \
-            value inside it has a positive Rademacher average. Thresholds have one pattern more than the printed \
-            Sauer–Shelah sum. And a cover at a coarse scale says nothing about deviations finer than that scale.",
+    claim: "Try a general bound on the smallest cases first. A single function has no entropy, yet with the \
+            absolute value inside it has a positive Rademacher average. Thresholds have one pattern more \
+            than the printed Sauer–Shelah sum. And a cover at a coarse scale says nothing about deviations \
+            finer than that scale.",
     seed: 25,
     run,
 };
@@ -31,8 +32,12 @@ fn run(book: &mut Notebook) -> Result<()> {
     let corrected = curve(&sizes, |n| Ok(links::massart_abs((n as u64).try_into()?, 0.0, 1.0)?))?;
     let fat = shattering::fat_dimension(&one_function(12.0)?, 1e-9, shattering::DEFAULT_BUDGET)?.upper;
     book.check(
-        "For the single function 1, the printed bounds are 0, the average is positive, and ln(2N) mends them.",
-        format!("on 12 points: average {:.3}, corrected bound {:.3}, fat dimension {fat}", exact[11].1, corrected[11].1),
+        "For the single function 1, the printed bounds are 0, the average is positive, and ln(2N) mends \
+         them.",
+        format!(
+            "on 12 points: average {:.3}, corrected bound {:.3}, fat dimension {fat}",
+            exact[11].1, corrected[11].1
+        ),
         fat == 0 && (0..12).all(|at| printed[at].1 < exact[at].1 && exact[at].1 <= corrected[at].1),
     );
     book.finding(
@@ -67,7 +72,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     let (error, sudakov) =
         (4.0 * average.standard_error.unwrap_or(0.0), links::sudakov(1.try_into()?, LN_2, 2.0)?);
     book.check(
-        "For {1, −1} on one point, the printed lower bound √(ln 2) is above the Gaussian average, and ours equals it.",
+        "For {1, −1} on one point, the printed lower bound √(ln 2) is above the Gaussian average, and ours \
+         equals it.",
         format!("printed {:.3}, average {:.3} ± {error:.3}, ours {sudakov:.3}", LN_2.sqrt(), average.value),
         LN_2.sqrt() > average.value + error && (sudakov - FRAC_2_PI.sqrt()).abs() < 1e-9,
     );
@@ -82,9 +88,12 @@ fn run(book: &mut Notebook) -> Result<()> {
         Ok(uniform::from_l1_cover(ln_cover, (n as u64).try_into()?, Range::UNIT, delta)?.value())
     })?;
     book.check(
-        "All functions into [0, 0.1] deviate by 0.1 at every n. Corollary 2.23 at t = 0.9 falls below that; ours does not.",
+        "All functions into [0, 0.1] deviate by 0.1 at every n. Corollary 2.23 at t = 0.9 falls below that; \
+         ours does not.",
         format!("on ten million rows: printed {:.4}, ours {:.4}", printed[8].1, corrected[8].1),
-        printed[8].1 < truth && corrected.iter().all(|point| point.1 >= truth) && corrected[8].1 < 1.5 * truth,
+        printed[8].1 < truth
+            && corrected.iter().all(|point| point.1 >= truth)
+            && corrected[8].1 < 1.5 * truth,
     );
     book.finding(
         "Corollary 2.23 is false as printed: the scale t of the cover must be the deviation that is claimed.",

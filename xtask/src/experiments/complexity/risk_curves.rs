@@ -13,10 +13,11 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "risk-curves",
     title: "True and empirical risk across a class",
     source: "Philips (2005), Figures 2.1 and 2.2",
-    claim: "The empirical risk of any one hypothesis is an unbiased guess at its true risk. But an algorithm chooses \
-            its hypothesis where the sample happens to flatter it, so its training error is too low (Figure 2.1) and \
-            its risk is above the best in the class (Figure 2.2). The thesis sketches the curves. Here they are \
-            computed, for thresholds with a quarter of the labels flipped.",
+    claim: "The empirical risk of any one hypothesis is an unbiased guess at its true risk. But an \
+            algorithm chooses its hypothesis where the sample happens to flatter it, so its training error \
+            is too low (Figure 2.1) and its risk is above the best in the class (Figure 2.2). The thesis \
+            sketches the curves. Here they are computed, for thresholds with a quarter of the labels \
+            flipped.",
     seed: 21,
     run,
 };
@@ -50,7 +51,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     let (excess, _) = over(found.iter().map(|&(_, _, risk, ..)| risk - noise).collect())?;
     book.check(
-        "The minimizer never trains worse than the best threshold, so its mean excess risk is at most that gap.",
+        "The minimizer never trains worse than the best threshold, so its mean excess risk is at most that \
+         gap.",
         format!("mean excess risk {excess:.4}"),
         found.iter().all(|&(.., training, fixed)| training <= fixed) && 0.0 < excess && excess < gap,
     );
@@ -68,8 +70,8 @@ fn run(book: &mut Notebook) -> Result<()> {
             curve(&grid, |threshold| Ok(Loss::ZERO_ONE.mean(&stump(threshold)?, &sample)?))?,
         );
     book.figure(
-        "Figure 2.1: the gap at the algorithm's output. The sample has 60 rows, and is at the 90th percentile of \
-         excess risk.",
+        "Figure 2.1: the gap at the algorithm's output. The sample has 60 rows, and is at the 90th \
+         percentile of excess risk.",
         curves.clone().joined("gap at the output", [(at, training), (at, risk)]),
     );
     book.figure(

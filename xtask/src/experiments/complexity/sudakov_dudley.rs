@@ -12,9 +12,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "sudakov-dudley",
     title: "Covers pin the Gaussian average from both sides",
     source: "Philips (2005), Theorems 2.29, A.1, A.3 and A.5 and Corollary A.4",
-    claim: "A packing at one scale bounds the Gaussian average from below (Sudakov), and covers at all scales bound it \
-            from above (Dudley). Unrelated functions have only one scale, and there counting them (Massart) is nearly \
-            exact. Thresholds are so alike that their average does not grow with their number, though the count does.",
+    claim: "A packing at one scale bounds the Gaussian average from below (Sudakov), and covers at all \
+            scales bound it from above (Dudley). Unrelated functions have only one scale, and there \
+            counting them (Massart) is nearly exact. Thresholds are so alike that their average does not \
+            grow with their number, though the count does.",
     seed: 23,
     run,
 };
@@ -65,7 +66,8 @@ fn run(book: &mut Notebook) -> Result<()> {
         .map(|found| found[1] / found[2])
         .fold((f64::INFINITY, 0.0_f64), |(least, most), ratio| (least.min(ratio), most.max(ratio)));
     book.check(
-        "The Gaussian and Rademacher averages agree within the factors of Theorem A.1 for the smallest sample.",
+        "The Gaussian and Rademacher averages agree within the factors of Theorem A.1 for the smallest \
+         sample.",
         format!("ratios {least:.2} to {most:.2}, allowed {:.2} to {:.2}", brackets.lower, brackets.upper),
         brackets.lower < least && most < brackets.upper,
     );
@@ -74,13 +76,15 @@ fn run(book: &mut Notebook) -> Result<()> {
     };
     let (many, alike) = (unrelated[sizes.len() - 1], thresholds[sizes.len() - 1]);
     book.check(
-        "For many unrelated functions, Massart's bound is within 25% of the average and Sudakov's within a factor of 3.",
+        "For many unrelated functions, Massart's bound is within 25% of the average and Sudakov's within a \
+         factor of 3.",
         format!("{:.2} and {:.2} times it", many[4] / many[1], many[0] / many[1]),
         many[4] < 1.25 * many[1] && 3.0 * many[0] > many[1],
     );
     let slopes = [1, 4].map(|index| log_slope(&series(&thresholds, index)[2..]));
     book.check(
-        "For thresholds √n times the average settles at √(2/π) = 0.80, the mean maximum of a Brownian motion.",
+        "For thresholds √n times the average settles at √(2/π) = 0.80, the mean maximum of a Brownian \
+         motion.",
         format!("{:.2}, with slope {:.3} against the count's {:.3}", alike[1], slopes[0], slopes[1]),
         (alike[1] - std::f64::consts::FRAC_2_PI.sqrt()).abs() < 0.07 && slopes[0] < slopes[1] / 2.0,
     );
@@ -91,7 +95,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     let ties = all().filter(|found| found[3] > 0.999 * found[4]).count();
     book.finding(format!(
-        "Chaining gains nothing on Massart's count for {ties} of the {} classes: its best chain has one link.",
+        "Chaining gains nothing on Massart's count for {ties} of the {} classes: its best chain has one \
+         link.",
         all().count()
     ));
     for (caption, found) in [

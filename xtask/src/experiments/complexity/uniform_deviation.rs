@@ -8,16 +8,17 @@ use rademacher_concentration::{Delta, Inequality, search};
 use rademacher_subclass::count::DeviationBound;
 use rademacher_subclass::fixed;
 
-use crate::reproduce::summary::{even, log_slope, quantile};
+use crate::reproduce::summary::{even, log_slope, quantile, quotient};
 use crate::reproduce::{Experiment, Notebook};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "uniform-deviation",
     title: "The true uniform deviation and the bounds on it",
     source: "Philips (2005), Theorems 2.22, 2.25, 2.28 and 2.30 and Corollaries 2.23, 2.24 and 2.26",
-    claim: "How far can the true mean of some threshold lie above its sample mean? The truth is the one-sided \
-            Kolmogorov–Smirnov statistic, which falls as 1/√n. The Rademacher bounds have that rate exactly. One \
-            cover, or a count of patterns, costs a further √(ln n). All are at 95% confidence.",
+    claim: "How far can the true mean of some threshold lie above its sample mean? The truth is the \
+            one-sided Kolmogorov–Smirnov statistic, which falls as 1/√n. The Rademacher bounds have that \
+            rate exactly. One cover, or a count of patterns, costs a further √(ln n). All are at 95% \
+            confidence.",
     seed: 22,
     run,
 };
@@ -61,17 +62,16 @@ fn run(book: &mut Notebook) -> Result<()> {
     let last = sizes.len() - 1;
     let truth = curves[0].clone();
     book.check(
-        "The true 95% quantile is within 10% of Smirnov's limit, which is Hoeffding's radius for a single function.",
+        "The true 95% quantile is within 10% of Smirnov's limit, which is Hoeffding's radius for a single \
+         function.",
         format!("{:.3} times it", truth[last].1 / limit),
         (truth[last].1 / limit - 1.0).abs() < 0.1,
     );
-    let relative = |curve: &[(f64, f64)]| -> Vec<_> {
-        curve.iter().zip(&truth).map(|(bound, truth)| (bound.0, bound.1 / truth.1)).collect()
-    };
+    let relative = |curve: &[(f64, f64)]| quotient(curve, &truth);
     let factors = curves.each_ref().map(|curve| relative(curve)[last].1);
     book.check(
-        "Every bound is above the truth at every n. On the largest sample the Rademacher bounds are within factors of \
-         2.7 and 3.7 of it, then comes the VC bound, then the cover.",
+        "Every bound is above the truth at every n. On the largest sample the Rademacher bounds are within \
+         factors of 2.7 and 3.7 of it, then comes the VC bound, then the cover.",
         format!("factors {:.1?}", &factors[1..5]),
         curves[1..].iter().all(|curve| relative(curve).iter().all(|point| point.1 > 1.0))
             && factors[1] < 2.7
@@ -92,8 +92,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     ));
     if let Some(at) = (0..=last).rfind(|&at| curves[5][at].1 < curves[2][at].1) {
         book.finding(format!(
-            "On {} rows the bound from the measured Rademacher average, {:.4}, still loses to a plain count of \
-             patterns with a ghost sample, {:.4}.",
+            "On {} rows the bound from the measured Rademacher average, {:.4}, still loses to a plain count \
+             of patterns with a ghost sample, {:.4}.",
             sizes[at], curves[2][at].1, curves[5][at].1
         ));
     }

@@ -9,9 +9,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "confidence-limits",
     title: "Upper limits for a rate whose variance is unknown",
     source: "Philips (2005), Definition 2.1 and Theorem 3.3; Maurer and Pontil (2009)",
-    claim: "A limit that may fail 5% of the time and fails far less often is wider than it has to be. For an error \
-            rate of 5%, the width and the chance of failure of four limits are summed exactly over every count. The \
-            empirical Bernstein bound learns the variance from the sample, and pays for that in a term of order 1/n.",
+    claim: "A limit that may fail 5% of the time and fails far less often is wider than it has to be. For \
+            an error rate of 5%, the width and the chance of failure of four limits are summed exactly over \
+            every count. The empirical Bernstein bound learns the variance from the sample, and pays for \
+            that in a term of order 1/n.",
     seed: 13,
     run,
 };
@@ -32,7 +33,7 @@ fn limits(rows: u64, errors: u64, delta: Delta) -> Result<[f64; 4]> {
 fn run(book: &mut Notebook) -> Result<()> {
     let (truth, delta) = (book.parameter("error rate", 0.05), Delta::new(book.parameter("delta", 0.05))?);
     let sizes = geometric(20.0, 20_000.0, book.size("sample sizes", 10, 25));
-    let (mut widths, mut failures): ([Vec<(f64, f64)>; 4], [Vec<(f64, f64)>; 4]) = Default::default();
+    let [mut widths, mut failures]: [[Vec<(f64, f64)>; 4]; 2] = Default::default();
     for rows in sizes.iter().map(|size| size.round() as u64) {
         let (mut width, mut failure) = ([0.0; 4], [0.0; 4]);
         for errors in 0..=rows {
@@ -57,7 +58,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     let last = widths.each_ref().map(|curve| curve[curve.len() - 1].1);
     book.check(
-        "On 20,000 rows each limit is narrower than the one before, and knowing the variance gains 40% or more.",
+        "On 20,000 rows each limit is narrower than the one before, and knowing the variance gains 40% or \
+         more.",
         format!("widths {last:.4?}"),
         last.is_sorted_by(|wide, narrow| wide > narrow) && last[1] < 0.6 * last[0],
     );
@@ -76,7 +78,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     let chart = draw(Axis::log("probability of failure").between(1e-10, 0.1), failures);
     book.figure(
-        "The exact chance that each limit is below the true rate. On small samples it is 0, and is not drawn.",
+        "The exact chance that each limit is below the true rate. On small samples it is 0, and is not \
+         drawn.",
         chart.dashed("allowed", [(20.0, delta.get()), (20_000.0, delta.get())]),
     );
     Ok(())

@@ -3,16 +3,16 @@ use rademacher_charts::{Axis, Chart};
 use rademacher_concentration::Inequality;
 
 use super::law::{Law, allowed, ratios, tail_chart};
-use crate::reproduce::summary::{curve, geometric};
+use crate::reproduce::summary::{curve, geometric, quotient};
 use crate::reproduce::{Experiment, Notebook};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "false-tails",
     title: "Tail bounds that fail as printed",
     source: "Philips (2005), Theorems 3.5, 3.10, 3.13 and 3.17 and Corollary 3.9",
-    claim: "One exact probability above a bound refutes it. Four statements of the chapter fail in this way, and a \
-            fifth is true but says nothing. The printed formulas are copied here only to be tested. The library has \
-            the corrected ones.",
+    claim: "One exact probability above a bound refutes it. Four statements of the chapter fail in this \
+            way, and a fifth is true but says nothing. The printed formulas are copied here only to be \
+            tested. The library has the corrected ones.",
     seed: 17,
     run,
 };
@@ -32,8 +32,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     book.finding("Corollary 3.9 is false as printed: a bound on both sides needs a factor of 2.");
     book.finding(
-        "Theorem 3.17 is false as printed: it compares a sum with a mean. For f = 1, n = 2 and t = 1 the sum is always \
-         1 from the mean and never differs from a ghost sample's, so it reads 1 ≤ 0.",
+        "Theorem 3.17 is false as printed: it compares a sum with a mean. For f = 1, n = 2 and t = 1 the \
+         sum is always 1 from the mean and never differs from a ghost sample's, so it reads 1 ≤ 0.",
     );
     Ok(())
 }
@@ -51,9 +51,7 @@ fn self_bounding(book: &mut Notebook) -> Result<()> {
         excess > 2.0 && room >= 1.0,
     );
     book.finding("Theorem 3.13 is false as printed: E Z + 2t/3 in the upper tail must be 2 E Z + 2t/3.");
-    let relative = |bound: &[(f64, f64)]| -> Vec<_> {
-        bound.iter().zip(&exact).map(|(bound, exact)| (bound.0, bound.1 / exact.1)).collect()
-    };
+    let relative = |bound: &[(f64, f64)]| quotient(bound, &exact);
     let chart = Chart::new(Axis::linear("deviation t"), Axis::log("bound ÷ exact tail"))
         .dashed("exact", relative(&exact))
         .joined("printed", relative(&printed))
@@ -100,8 +98,12 @@ fn bennett(book: &mut Notebook) -> Result<()> {
     let (printed, corrected) = (curve(&sizes, |n| bound(n, t / n))?, curve(&sizes, |n| bound(n, t))?);
     let last = sizes.len() - 1;
     book.check(
-        "Theorem 3.5 as printed tends to the trivial bound as n grows, and the corrected one follows the truth.",
-        format!("on 3,000 rows: printed {:.5}, corrected {:.1e}, exact {:.1e}", printed[last].1, corrected[last].1, exact[last].1),
+        "Theorem 3.5 as printed tends to the trivial bound as n grows, and the corrected one follows the \
+         truth.",
+        format!(
+            "on 3,000 rows: printed {:.5}, corrected {:.1e}, exact {:.1e}",
+            printed[last].1, corrected[last].1, exact[last].1
+        ),
         printed[last].1 > 0.9999 && (1.0..100.0).contains(&(corrected[last].1 / exact[last].1)),
     );
     book.finding("Theorem 3.5 (Bennett) is true but empty as printed: the argument of h has an n too many.");

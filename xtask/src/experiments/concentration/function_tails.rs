@@ -10,10 +10,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "function-tails",
     title: "Tails of a Rademacher supremum",
     source: "Philips (2005), Theorems 3.7, 3.10 and 3.11 and Corollary 3.9",
-    claim: "Bounded differences charge every coordinate its worst case. The inequalities for convex functions charge \
-            only the Euclidean norm of the best function, which is far less when each function lives on few points. \
-            The class is the indicators of 16 disjoint blocks of 64 points, so the supremum is the largest of 16 \
-            independent walks and its law is known exactly.",
+    claim: "Bounded differences charge every coordinate its worst case. The inequalities for convex \
+            functions charge only the Euclidean norm of the best function, which is far less when each \
+            function lives on few points. The class is the indicators of 16 disjoint blocks of 64 points, \
+            so the supremum is the largest of 16 independent walks and its law is known exactly.",
     seed: 14,
     run,
 };
@@ -43,8 +43,12 @@ fn run(book: &mut Notebook) -> Result<()> {
     let shares = compare(book, "The supremum above its mean", n, &supremum.above_mean(), bounds)?;
     let gains = [shares[1] / shares[0], shares[2] / shares[0]];
     book.check(
-        "With 16 blocks, the convex bound has 4 times the exponent of bounded differences, and the bound for signs 8.",
-        format!("{:.2} and {:.2} times; the last has {:.2} of the exact exponent", gains[0], gains[1], shares[2]),
+        "With 16 blocks, the convex bound has 4 times the exponent of bounded differences, and the bound \
+         for signs 8.",
+        format!(
+            "{:.2} and {:.2} times; the last has {:.2} of the exact exponent",
+            gains[0], gains[1], shares[2]
+        ),
         (gains[0] - 4.0).abs() < 0.01 && (gains[1] - 8.0).abs() < 0.01,
     );
 
@@ -54,8 +58,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     let subject = "The distance of the share of heads in 1,024 fair tosses from its median";
     let [kept] = compare(book, subject, n, &share.map(|value| (value - median).abs()).tail(), bounds)?;
     book.finding(format!(
-        "For a plain mean the bound about the median has only {kept:.2} of the exact exponent, and so loses to \
-         Hoeffding's inequality."
+        "For a plain mean the bound about the median has only {kept:.2} of the exact exponent, and so loses \
+         to Hoeffding's inequality."
     ));
 
     let (light, heavy, weight) = (90, 10, 4.0);

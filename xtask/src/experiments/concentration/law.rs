@@ -5,6 +5,7 @@ use rademacher_charts::{Axis, Chart};
 use rademacher_concentration::{Inequality, binomial};
 
 use crate::reproduce::Notebook;
+use crate::reproduce::summary::quotient;
 
 /// Tails below this are neither drawn nor checked.
 const SMALLEST_TAIL: f64 = 1e-12;
@@ -95,7 +96,7 @@ pub(super) fn allowed(inequality: &Inequality, n: u64, exact: &[(f64, f64)]) -> 
 
 /// The least and the greatest ratio of two curves on one grid.
 pub(super) fn ratios(top: &[(f64, f64)], bottom: &[(f64, f64)]) -> [f64; 2] {
-    let ratios = top.iter().zip(bottom).map(|(top, bottom)| top.1 / bottom.1);
+    let ratios = quotient(top, bottom).into_iter().map(|(_, ratio)| ratio);
     ratios.fold([f64::INFINITY, 0.0], |[least, most], ratio| [least.min(ratio), most.max(ratio)])
 }
 

@@ -8,9 +8,9 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "sampling-tails",
     title: "Drawing without replacement concentrates faster",
     source: "Hoeffding (1963), Theorem 4; the permutation argument of Philips (2005), chapter 4",
-    claim: "Symmetrization splits a double sample in half at random, which is drawing without replacement. That \
-            halves the variance and so doubles the exponent of the tail. The exact laws here come from following \
-            the urn one draw at a time, and owe nothing to the formulas that they test.",
+    claim: "Symmetrization splits a double sample in half at random, which is drawing without replacement. \
+            That halves the variance and so doubles the exponent of the tail. The exact laws here come from \
+            following the urn one draw at a time, and owe nothing to the formulas that they test.",
     seed: 12,
     run,
 };

@@ -8,10 +8,11 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "sum-tails",
     title: "Tails of a mean: the more you know, the faster they fall",
     source: "Philips (2005), Theorems 3.1 to 3.6; Hoeffding (1963); Bentkus (2004)",
-    claim: "Markov's inequality knows only the mean and Chebyshev's the variance, so their tails fall as powers. \
-            Hoeffding's knows the range and falls exponentially. Bernstein's and Bennett's know both, and for rare \
-            events get most of the true exponent. Every tail here is exact, by convolution. A bound's share of the \
-            exponent is ln(bound)/ln(exact tail) at the right end of the figure.",
+    claim: "Markov's inequality knows only the mean and Chebyshev's the variance, so their tails fall as \
+            powers. Hoeffding's knows the range and falls exponentially. Bernstein's and Bennett's know \
+            both, and for rare events get most of the true exponent. Every tail here is exact, by \
+            convolution. A bound's share of the exponent is ln(bound)/ln(exact tail) at the right end of \
+            the figure.",
     seed: 11,
     run,
 };

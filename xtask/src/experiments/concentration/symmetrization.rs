@@ -14,9 +14,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "symmetrization",
     title: "From the unknown mean to a ghost sample to random signs",
     source: "Philips (2005), Corollary 3.20: Theorems 3.17 and 3.18 in expectation",
-    claim: "The mean deviation of a class is at most the mean gap between two samples, which is at most twice the \
-            Rademacher average. For thresholds the three are known in the limit, from the maxima of a Brownian bridge \
-            and a Brownian motion: the ghost sample costs a factor of √2, and the whole argument 8/π.",
+    claim: "The mean deviation of a class is at most the mean gap between two samples, which is at most \
+            twice the Rademacher average. For thresholds the three are known in the limit, from the maxima \
+            of a Brownian bridge and a Brownian motion: the ghost sample costs a factor of √2, and the \
+            whole argument 8/π.",
     seed: 16,
     run,
 };

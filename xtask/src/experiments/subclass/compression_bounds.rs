@@ -9,17 +9,18 @@ use rademacher_subclass::compression::{self, CompressionBound};
 use rademacher_subclass::count::ErrorBound;
 use rademacher_subclass::luckiness;
 
-use crate::reproduce::summary::{log_slope, mean, quantile};
+use crate::reproduce::summary::{log_slope, mean, quantile, quotient};
 use crate::reproduce::{Experiment, Notebook};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "compression-bounds",
     title: "Few support vectors, small risk",
     source: "Philips (2005), section 4.3.3, inequality (4.16) and Theorem 4.12",
-    claim: "A hard-margin SVM can be rebuilt from its k support vectors, so the other rows act as a test set. Its risk \
-            falls as k/n. The additive bound (4.16) has only the square root of that rate, the exact binomial form \
-            loses a logarithm, and the bound for stable schemes loses only a constant. Inputs are normal in 5 \
-            dimensions, so the true risk is the angle to the true separator, divided by π.",
+    claim: "A hard-margin SVM can be rebuilt from its k support vectors, so the other rows act as a test \
+            set. Its risk falls as k/n. The additive bound (4.16) has only the square root of that rate, \
+            the exact binomial form loses a logarithm, and the bound for stable schemes loses only a \
+            constant. Inputs are normal in 5 dimensions, so the true risk is the angle to the true \
+            separator, divided by π.",
     seed: 33,
     run,
 };
@@ -82,14 +83,18 @@ fn run(book: &mut Notebook) -> Result<()> {
     let (last, slopes) = (sizes.len() - 1, curves.each_ref().map(|curve| log_slope(curve)));
     let factor = curves[1][last].1 / curves[0][last].1;
     book.check(
-        "The bounds fail at most 5% of the time, and the stable one is within a factor of 7 of the true quantile.",
+        "The bounds fail at most 5% of the time, and the stable one is within a factor of 7 of the true \
+         quantile.",
         format!("{failures} failures in {} runs; {factor:.1} times it", runs * sizes.len()),
         failures as f64 <= delta.get() * (runs * sizes.len()) as f64 && factor < 7.0,
     );
     book.check(
-        "The truth and the stable bound have slope −1, the plain bound is slower, and (4.16) is slower than −1/2.",
+        "The truth and the stable bound have slope −1, the plain bound is slower, and (4.16) is slower than \
+         −1/2.",
         format!("slopes {:.2}, {:.2}, {:.2} and {:.2}", slopes[0], slopes[1], slopes[2], slopes[4]),
-        slopes[..2].iter().all(|slope| (slope + 1.0).abs() < 0.12) && slopes[2] > slopes[1] && slopes[4] > -0.5,
+        slopes[..2].iter().all(|slope| (slope + 1.0).abs() < 0.12)
+            && slopes[2] > slopes[1]
+            && slopes[4] > -0.5,
     );
     let [plain, lucky, fixed] = [2, 3, 5].map(|which| curves[which][last].1);
     if lucky > plain {
@@ -100,21 +105,19 @@ fn run(book: &mut Notebook) -> Result<()> {
     }
     if fixed < plain {
         book.finding(format!(
-            "With as many support vectors as dimensions, plain compression gains nothing on the bound for the fixed \
-             class of all separators: it is {:.2} times as large.",
+            "With as many support vectors as dimensions, plain compression gains nothing on the bound for \
+             the fixed class of all separators: it is {:.2} times as large.",
             plain / fixed
         ));
     }
     book.finding(format!(
-        "The stable bound needs the exact SVM. Our solver is approximate, so the library certifies its output \
-         with the plain bound, which is {:.1} times as large on {} rows.",
+        "The stable bound needs the exact SVM. Our solver is approximate, so the library certifies its \
+         output with the plain bound, which is {:.1} times as large on {} rows.",
         plain / curves[1][last].1,
         sizes[last]
     ));
     let [truth, stable, plain, lucky, additive, fixed] = curves;
-    let relative = |bound: &[(f64, f64)]| -> Vec<_> {
-        bound.iter().zip(&truth).map(|(bound, truth)| (bound.0, bound.1 / truth.1)).collect()
-    };
+    let relative = |bound: &[(f64, f64)]| quotient(bound, &truth);
     let factors = Chart::new(Axis::log("sample size n"), Axis::linear("bound ÷ true quantile"))
         .joined("fixed class, VC dimension 5", relative(&fixed))
         .joined("stable compression", relative(&stable))

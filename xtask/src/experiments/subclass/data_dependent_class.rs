@@ -11,10 +11,11 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "data-dependent-class",
     title: "A class chosen from the data is not a fixed class",
     source: "Philips (2005), section 4.1, Definitions 4.2 and 4.4 and Theorem 4.5",
-    claim: "Look at a uniform sample, then form the class whose only member errs on the longest stretch with no sample \
-            point. It has one member and no training error, so a bound for fixed classes promises a risk near 3/n. \
-            The true risk is near (ln n)/n. The random-subclass bound counts every stretch that a reordering of the \
-            sample and a ghost sample could have produced, and holds.",
+    claim: "Look at a uniform sample, then form the class whose only member errs on the longest stretch \
+            with no sample point. It has one member and no training error, so a bound for fixed classes \
+            promises a risk near 3/n. The true risk is near (ln n)/n. The random-subclass bound counts \
+            every stretch that a reordering of the sample and a ghost sample could have produced, and \
+            holds.",
     seed: 31,
     run,
 };

@@ -17,8 +17,8 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     title: "Random-subclass statements that fail as printed",
     source: "Philips (2005), sections 4.3.2 and 4.3.3 and inequality (4.31)",
     claim: "The chapter's main theorems hold, but four of the statements around them do not. Each meets a \
-            counterexample here: one indicator and its multiples, one fair coin, all functions on n/2 points, and a \
-            scheme that keeps the first two rows.",
+            counterexample here: one indicator and its multiples, one fair coin, all functions on n/2 \
+            points, and a scheme that keeps the first two rows.",
     seed: 37,
     run,
 };
@@ -47,7 +47,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     })?;
     let limit = 2.0 / (E * E);
     book.check(
-        "All 0/1 functions on n/2 points are o(2ⁿ) in number, yet their deviation tends to 2/e² = 0.271, not to 0.",
+        "All 0/1 functions on n/2 points are o(2ⁿ) in number, yet their deviation tends to 2/e² = 0.271, \
+         not to 0.",
         format!("{:.3} on 256 rows", deviations[5].1),
         (deviations[5].1 - limit).abs() < 0.01,
     );
@@ -86,12 +87,19 @@ fn ratio(book: &mut Notebook) -> Result<()> {
     let bound =
         curve(&sizes, |n| Ok(variance::ratio_tail((n as u64).try_into()?, t, 1.0, (chance / n).sqrt())?))?;
     book.check(
-        "The left side of (4.31) exceeds the printed right side, and stays below our bound from the corrected one.",
-        format!("on 1,000 rows: left {:.1e}, printed right {:.1e}, ours {:.1e}", left[9].1, printed[9].1, bound[9].1),
+        "The left side of (4.31) exceeds the printed right side, and stays below our bound from the \
+         corrected one.",
+        format!(
+            "on 1,000 rows: left {:.1e}, printed right {:.1e}, ours {:.1e}",
+            left[9].1, printed[9].1, bound[9].1
+        ),
         left[9].1 > 100.0 * printed[9].1 && left.iter().zip(&bound).all(|(left, bound)| left.1 <= bound.1),
     );
     book.finding("Inequality (4.31) is false as printed: the radius Bt must be 2Bt.");
-    book.finding("Our bound from the corrected (4.31) is loose on one function: it knows only a variance and an average.");
+    book.finding(
+        "Our bound from the corrected (4.31) is loose on one function: it knows only a variance and an \
+         average.",
+    );
     let chart = Chart::new(Axis::linear("sample size n"), Axis::log("probability"))
         .points("left side, exact", left)
         .line("printed right side, exact", printed)

@@ -16,9 +16,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "luckiness-bounds",
     title: "A lucky sample makes a large class small",
     source: "Philips (2005), section 4.3.4 and Theorem 4.8",
-    claim: "Unions of 100 intervals have VC dimension 200. If the inputs take only a few values, the class shatters \
-            only a few points of the sample, and a luckiness bound may use that smaller dimension though nobody knew \
-            it beforehand. Luckiness is a bet: on a sample that is not lucky, the plain bound would have been better.",
+    claim: "Unions of 100 intervals have VC dimension 200. If the inputs take only a few values, the class \
+            shatters only a few points of the sample, and a luckiness bound may use that smaller dimension \
+            though nobody knew it beforehand. Luckiness is a bet: on a sample that is not lucky, the plain \
+            bound would have been better.",
     seed: 34,
     run,
 };
@@ -72,8 +73,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     if let Some(at) = (0..=last).find(|&at| lucky[at].1 > plain[at].1) {
         book.finding(format!(
-            "From {} distinct inputs on, the luckiness bound loses to the plain VC bound. With no luck at all they are \
-             {:.2} and {:.2}, because the dimension may double on the ghost sample.",
+            "From {} distinct inputs on, the luckiness bound loses to the plain VC bound. With no luck at \
+             all they are {:.2} and {:.2}, because the dimension may double on the ghost sample.",
             sizes[at], lucky[last].1, plain[last].1
         ));
     }

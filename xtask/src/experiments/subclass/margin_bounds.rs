@@ -14,10 +14,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "margin-bounds",
     title: "A margin bound ignores the dimension",
     source: "Philips (2005), section 4.3.4, with Theorems 2.28 and A.2",
-    claim: "Two normal clouds overlap slightly along one axis. More and more axes of noise are added, of the same \
-            total size, and the points are scaled to length 1. The classifier is the direction between the two \
-            sample means, and its true risk is a normal tail. The VC bound grows with the dimension until it is worse \
-            than guessing. The margin bound does not move.",
+    claim: "Two normal clouds overlap slightly along one axis. More and more axes of noise are added, of \
+            the same total size, and the points are scaled to length 1. The classifier is the direction \
+            between the two sample means, and its true risk is a normal tail. The VC bound grows with the \
+            dimension until it is worse than guessing. The margin bound does not move.",
     seed: 35,
     run,
 };
@@ -81,14 +81,19 @@ fn run(book: &mut Notebook) -> Result<()> {
         failures as f64 <= delta.get() * trials as f64,
     );
     book.check(
-        "Over all the dimensions the margin bound changes by under 15%, and the VC bound grows tenfold and passes it.",
-        format!("{:.3} to {:.3}, against {:.3} to {:.3}", margin[0].1, margin[last].1, count[0].1, count[last].1),
+        "Over all the dimensions the margin bound changes by under 15%, and the VC bound grows tenfold and \
+         passes it.",
+        format!(
+            "{:.3} to {:.3}, against {:.3} to {:.3}",
+            margin[0].1, margin[last].1, count[0].1, count[last].1
+        ),
         margin.iter().all(|point| (point.1 / margin[0].1 - 1.0).abs() < 0.15)
             && count[last].1 > (10.0 * count[0].1).max(2.0 * margin[last].1),
     );
     if let Some(at) = (0..=last).rfind(|&at| count[at].1 < margin[at].1) {
         book.finding(format!(
-            "The margin bound loses to the plain VC bound up to {} dimensions, and is {:.0} times the true risk.",
+            "The margin bound loses to the plain VC bound up to {} dimensions, and is {:.0} times the true \
+             risk.",
             sizes[at],
             margin[last].1 / truth[last].1
         ));

@@ -12,10 +12,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "subclass-symmetrization",
     title: "Both sides of the symmetrization theorem",
     source: "Philips (2005), Lemmas 4.1 and 4.3, Theorems 4.5 and 4.7 and Corollary 4.6",
-    claim: "The subclass is the best of 8 fair coins on the sample. Its symmetric partner is every coin within 0.05 of \
-            the best on the double sample. The proof passes from a deviation of t, to a gap of t/2 between two \
-            samples, to a signed sum of t/4. Each step is simulated. Each holds, and each halving of t shifts the \
-            curve to the right.",
+    claim: "The subclass is the best of 8 fair coins on the sample. Its symmetric partner is every coin \
+            within 0.05 of the best on the double sample. The proof passes from a deviation of t, to a gap \
+            of t/2 between two samples, to a signed sum of t/4. Each step is simulated. Each holds, and \
+            each halving of t shifts the curve to the right.",
     seed: 32,
     run,
 };
@@ -111,7 +111,8 @@ fn run(book: &mut Notebook) -> Result<()> {
     };
     let factor = crossing(&right) / crossing(&exact);
     book.check(
-        "The right side of Theorem 4.5 falls to 0.1 at a deviation 5 to 9 times that at which the truth does.",
+        "The right side of Theorem 4.5 falls to 0.1 at a deviation 5 to 9 times that at which the truth \
+         does.",
         format!("{:.3} against {:.3}", crossing(&right), crossing(&exact)),
         (5.0..9.0).contains(&factor),
     );
@@ -120,8 +121,9 @@ fn run(book: &mut Notebook) -> Result<()> {
         .map(|all| all.by_range.right.value.min(all.by_norm.right.value))
         .fold(f64::INFINITY, f64::min);
     book.finding(format!(
-        "The thesis's route loses a factor of {factor:.0} in the deviation here. The right sides of Corollary 4.6 and \
-         Theorem 4.7 never fall below {least:.2}. The library's default bounds permute the double sample instead."
+        "The thesis's route loses a factor of {factor:.0} in the deviation here. The right sides of \
+         Corollary 4.6 and Theorem 4.7 never fall below {least:.2}. The library's default bounds permute \
+         the double sample instead."
     ));
     let chart = Chart::new(Axis::log("deviation t"), Axis::log("probability").between(1e-3, 4.0))
         .dashed("deviation of t, exact", exact)

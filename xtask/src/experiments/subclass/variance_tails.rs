@@ -14,9 +14,10 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "variance-tails",
     title: "A small variance turns exp(−nt²) into exp(−nt)",
     source: "Philips (2005), section 4.3.5, Theorems 4.13 and 4.14 and Corollary 4.15",
-    claim: "Among functions with mean square at most t, the signed mean reaches t/4 with a probability whose exponent \
-            is of order nt. Bounded differences give only nt². The class is the indicators of [0, s] for s ≤ t, so \
-            the signed sum is a random walk of binomial length, and the reflection principle gives its tail.",
+    claim: "Among functions with mean square at most t, the signed mean reaches t/4 with a probability \
+            whose exponent is of order nt. Bounded differences give only nt². The class is the indicators \
+            of [0, s] for s ≤ t, so the signed sum is a random walk of binomial length, and the reflection \
+            principle gives its tail.",
     seed: 36,
     run,
 };
