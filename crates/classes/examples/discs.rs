@@ -3,7 +3,7 @@
 use rademacher_classes::simulate::check_class;
 use rademacher_classes::{Bracket, Class, Points, Projection, Result, Values};
 
-struct Discs;
+pub(crate) struct Discs;
 
 /// The squared length of each point, with its row, from the shortest up.
 struct Sorted(Vec<(f64, usize)>);

@@ -74,6 +74,7 @@ impl Range {
     ///
     /// # Errors
     /// [`Error::OutOfRange`](crate::Error::OutOfRange) for the first value outside it.
+    #[inline(always)]
     pub fn check(self, what: &'static str, column: usize, values: &[f64]) -> Result<()> {
         // The first pass has no early exit, so it is vectorised.
         if values.iter().fold(true, |all, &value| all & self.contains(value)) {

@@ -6,7 +6,7 @@ use rademacher_classes::simulate::Population;
 use rademacher_concentration::{Error, Range, Result, check, round};
 use serde::Serialize;
 
-/// The claim that Pf² ≤ B (Pf)^β for every f in a class (Philips 2005, Definition 5.2).
+/// The claim that Pf² ≤ B (Pf)^β for every f in a class (Philips 2005, Definition 5.1).
 ///
 /// It passes to the star hull of the class.
 ///

@@ -4,6 +4,7 @@ mod certificate;
 mod complexity;
 mod concentration;
 mod entropy;
+mod extending;
 mod localization;
 mod subclass;
 
@@ -17,4 +18,5 @@ pub(crate) const PARTS: &[(&str, &[Experiment])] = &[
     ("Localization (Philips, chapter 5 and appendix B)", localization::ALL),
     ("Global entropy (Mendelson)", entropy::ALL),
     ("The best of M candidates", certificate::ALL),
+    ("Adding a class", extending::ALL),
 ];

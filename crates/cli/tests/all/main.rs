@@ -3,6 +3,7 @@
 mod browser;
 mod certify;
 mod complexity;
+mod docs;
 mod fit;
 mod html;
 mod input;

@@ -1,4 +1,4 @@
-//! `docs/results.md` is complete, and it and `docs/errata.md` name only things that exist.
+//! The manual is complete, and names only things that exist.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -26,7 +26,9 @@ fn source(path: &Path) -> String {
 }
 
 fn cells(page: &str) -> impl Iterator<Item = Vec<&str>> {
-    page.lines().filter(|line| line.starts_with("| ")).map(|line| line.split(" |").map(|cell| cell.trim_matches(['|', ' '])).collect())
+    page.lines()
+        .filter(|line| line.starts_with("| "))
+        .map(|line| line.split(" |").map(|cell| cell.trim_matches(['|', ' '])).collect())
 }
 
 fn quoted(cell: &str) -> impl Iterator<Item = &str> {
@@ -38,29 +40,41 @@ fn every_numbered_result_has_one_row() {
     let page = std::fs::read_to_string(root().join("docs/results.md")).unwrap();
     for (section, (author, chapters)) in page.split("\n## ").skip(1).zip(PAPERS) {
         assert!(section.starts_with(author));
-        let rows: Vec<_> = cells(section).filter(|row| row[0].contains(' ') && !row[0].starts_with("Section")).collect();
+        let rows: Vec<_> =
+            cells(section).filter(|row| row[0].contains(' ') && !row[0].starts_with("Section")).collect();
         let numbers: Vec<&str> = rows.iter().map(|row| row[0].split(' ').nth(1).unwrap()).collect();
-        let expected = chapters.iter().flat_map(|&(chapter, count)| (1..=count).map(move |index| format!("{chapter}.{index}")));
+        let expected = chapters
+            .iter()
+            .flat_map(|&(chapter, count)| (1..=count).map(move |index| format!("{chapter}.{index}")));
         assert_eq!(numbers, expected.collect::<Vec<_>>());
         for row in rows {
             let implemented = !row[2].is_empty() && !row[3].is_empty();
-            assert!(implemented || row[1].starts_with("definition") || row[1].starts_with("proof step"), "{row:?}");
+            assert!(
+                implemented || row[1].starts_with("definition") || row[1].starts_with("proof step"),
+                "{row:?}"
+            );
         }
     }
 }
 
 #[test]
 fn every_item_test_and_experiment_exists() {
-    let words = |text: &str| -> BTreeSet<String> { text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_owned).collect() };
+    let words = |text: &str| -> BTreeSet<String> {
+        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_owned).collect()
+    };
     let everything = source(&root().join("crates"));
-    let listed = Command::new(env!("CARGO_BIN_EXE_xtask")).args(["reproduce", "--list"]).output().unwrap().stdout;
+    let listed =
+        Command::new(env!("CARGO_BIN_EXE_xtask")).args(["reproduce", "--list"]).output().unwrap().stdout;
     let listed = String::from_utf8(listed).unwrap();
     let mut crates = std::collections::BTreeMap::new();
-    let [results, errata] = ["results", "errata"].map(|name| std::fs::read_to_string(root().join(format!("docs/{name}.md"))).unwrap());
+    let [results, errata] = ["results", "errata"]
+        .map(|name| std::fs::read_to_string(root().join(format!("docs/{name}.md"))).unwrap());
     for row in cells(&results) {
         for item in quoted(row[2]) {
             let (name, path) = item.split_once("::").unwrap();
-            let known = crates.entry(name).or_insert_with(|| words(&source(&root().join("crates").join(name).join("src"))));
+            let known = crates
+                .entry(name)
+                .or_insert_with(|| words(&source(&root().join("crates").join(name).join("src"))));
             assert!(path.split("::").all(|segment| known.contains(segment)), "no {item}");
         }
         for experiment in quoted(row[4]) {
@@ -70,4 +84,9 @@ fn every_item_test_and_experiment_exists() {
     for test in cells(&results).map(|row| row[3]).chain(cells(&errata).map(|row| row[4])).flat_map(quoted) {
         assert!(everything.contains(&format!("fn {test}(")), "no {test}");
     }
+}
+
+#[test]
+fn the_experiment_in_the_guide_is_the_one_that_runs() {
+    assert!(include_str!("../../docs/extending.md").contains(include_str!("../src/experiments/extending/new_class.rs")));
 }
