@@ -148,7 +148,8 @@ fn fit(
     } else {
         points.select(&kept)
     };
-    let offset = middle + unit * Bumps::CONSTANT * sum.offset() as f64;
+    let half = if goal == Goal::Sign { 0.5 } else { 0.0 };
+    let offset = middle + unit * Bumps::CONSTANT * (sum.offset() as f64 - half);
     let function = KernelFunction::new(Kernel::gaussian(*bandwidth)?, &centres?, weights, offset)?;
     Ok((function, kept, sum.nats + libm::log(BANDWIDTHS.len() as f64)))
 }

@@ -14,11 +14,14 @@ const POOL: usize = 1_024;
 const MOST_PROTOTYPES: usize = 128;
 
 /// The search ends once this many prototypes in a row have not helped.
-const PATIENCE: usize = 24;
+const PATIENCE: usize = 8;
+
+/// The numbers of rows from which the search also works downward.
+const STARTS: [usize; 2] = [16, 64];
 
 /// The label of the nearest of at most 128 rows, on the ranks of the features.
 ///
-/// It adds the row that fixes the most errors, swaps earlier ones for better, and returns the set
+/// It adds the row that fixes the most errors, swaps and drops earlier ones, and returns the set
 /// with the best bound. Unlike the condensed nearest neighbour it does not keep rows to fit noise.
 ///
 /// # Errors
@@ -32,7 +35,7 @@ const PATIENCE: usize = 24;
 /// let sample = Labelled::new(Points::line(inputs)?, labels)?;
 /// let fit = rademacher_subclass::sparse::prototypes(&sample, Delta::new(0.05)?, 0)?;
 /// // 1 − (δ/(4 · 5 · C(1024, 3)))^(1/2869), since 128 rows are set aside and 3 kept.
-/// assert!((fit.certified.risk.value() - 0.008_674).abs() < 1e-6);
+/// assert!((fit.certified.risk.value() - 0.008_673).abs() < 1e-6);
 /// # Ok::<(), rademacher_subclass::Error>(())
 /// ```
 pub fn prototypes(sample: &Labelled, delta: Delta, seed: u64) -> Result<Sparse<Ranked<NearestNeighbour>>> {
@@ -57,33 +60,57 @@ struct Search {
 
 impl Search {
     fn run(&self, guess: Guess) -> Vec<usize> {
+        let bound = |kept: &[usize]| {
+            let share = f64::from(self.reach(kept).1) / self.labels.len() as f64;
+            guess.errors(share, code::of_rows(self.distances.len(), kept.len()))
+        };
         let (mut kept, mut best) = (Vec::new(), (f64::INFINITY, Vec::new()));
-        while kept.len() < MOST_PROTOTYPES.min(best.1.len() + PATIENCE) {
-            let Some(mut errors) = self.add(&mut kept) else { break };
-            // The oldest are swapped in turn. Each may come back.
-            for _ in 0..(kept.len() - 1).min(8) {
-                kept.remove(0);
-                errors = self.add(&mut kept).unwrap_or(errors);
-            }
-            let nats = code::of_rows(self.distances.len(), kept.len());
-            let bound = guess.errors(errors as f64 / self.labels.len() as f64, nats);
+        let offer = |best: &mut (f64, Vec<usize>), kept: &[usize]| {
+            let bound = bound(kept);
             if bound < best.0 {
-                best = (bound, kept.clone());
+                *best = (bound, kept.to_vec());
+            }
+        };
+        while kept.len() < MOST_PROTOTYPES.min(best.1.len() + PATIENCE) && self.add(&mut kept).is_some() {
+            self.swap((kept.len() - 1).min(4), &mut kept);
+            offer(&mut best, &kept);
+        }
+        // Where no single row helps, as on a chessboard, it is better to start with too many.
+        for start in STARTS.into_iter().filter(|&start| 8 * start <= self.labels.len()) {
+            let mut kept: Vec<usize> = (0..start).collect();
+            for _ in 0..3 {
+                self.swap(kept.len(), &mut kept);
+                let mut least = bound(&kept);
+                for index in (0..kept.len()).rev() {
+                    let fewer = [&kept[..index], &kept[index + 1..]].concat();
+                    let without = bound(&fewer);
+                    if without < least && !fewer.is_empty() {
+                        (kept, least) = (fewer, without);
+                    }
+                }
+                offer(&mut best, &kept);
             }
         }
         best.1
     }
 
-    /// Adds the row that leaves the fewest errors, and returns their number.
-    fn add(&self, kept: &mut Vec<usize>) -> Option<i32> {
+    /// Replaces the oldest prototype by the best row, which may be the same, this many `times`.
+    fn swap(&self, times: usize, kept: &mut Vec<usize>) {
+        for _ in 0..times {
+            kept.remove(0);
+            self.add(kept);
+        }
+    }
+
+    /// How near a new prototype of each label must come to turn each row, and the errors so far.
+    fn reach(&self, kept: &[usize]) -> ([Vec<f32>; 2], i32) {
         let mut nearest = [(); 2].map(|()| vec![f32::MAX; self.labels.len()]);
-        for &row in &*kept {
+        for &row in kept {
             let nearest = nearest[usize::from(self.labels[row])].iter_mut().zip(&self.distances[row]);
             nearest.for_each(|(nearest, &distance)| {
                 *nearest = if distance < *nearest { distance } else { *nearest }
             });
         }
-        // A new prototype of each label turns a row to that label if it comes within `reach`.
         let (mut reach, mut errors) = ([Vec::new(), Vec::new()], 0);
         for ((&to_zero, &to_one), &label) in nearest[0].iter().zip(&nearest[1]).zip(&self.labels) {
             let is_one = to_one < to_zero;
@@ -91,6 +118,12 @@ impl Search {
             reach[0].push(if is_one { to_one.next_up() } else { -1.0 });
             reach[1].push(if is_one { -1.0 } else { to_zero });
         }
+        (reach, errors)
+    }
+
+    /// Adds the row that leaves the fewest errors, unless none is left.
+    fn add(&self, kept: &mut Vec<usize>) -> Option<()> {
+        let (reach, errors) = self.reach(kept);
         let signs: Vec<i32> = self.labels.iter().map(|&label| if label { 1 } else { -1 }).collect();
         let errors_with = |row: usize| {
             let rows = self.distances[row].iter().zip(&reach[usize::from(self.labels[row])]).zip(&signs);
@@ -106,9 +139,8 @@ impl Search {
             .first()
             .map(|&row| self.labels[row])
             .filter(|&label| kept.iter().all(|&row| self.labels[row] == label));
-        let (_, (errors, row)) =
-            others.map(|row| (Some(self.labels[row]) == lone, errors_with(row))).min()?;
+        let (_, (_, row)) = others.map(|row| (Some(self.labels[row]) == lone, errors_with(row))).min()?;
         kept.push(row);
-        Some(errors)
+        Some(())
     }
 }

@@ -28,7 +28,8 @@ pub(super) trait Terms {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Goal {
-    /// The sum is to be positive where the label is 1. It is fitted by the logistic loss.
+    /// The sum is to be above half the constant term where the label is 1: at 0, rounding would
+    /// decide wherever every term is faint. It is fitted by the logistic loss.
     Sign,
     /// The sum is to be near the label, which lies from −1/2 to 1/2.
     Value,
@@ -136,13 +137,13 @@ impl Path<'_> {
     }
 
     /// Fills in the length and the guessed bound of `rounded`, which has these `sums` in its units.
-    fn judge(&self, terms: &impl Terms, rounded: &mut Rounded, sums: &[f64]) {
+    fn judge<T: Terms>(&self, terms: &T, rounded: &mut Rounded, sums: &[f64]) {
         let turns: Vec<usize> = rounded.terms().map(|(turn, _)| turn).collect();
         rounded.nats =
             terms.nats(&turns) + code::of_weights(&rounded.whole[1..]) + code::of_integer(rounded.offset());
         let (rows, pairs) = (sums.len() as f64, sums.iter().zip(self.labels));
         rounded.guess = if self.goal == Goal::Sign {
-            let errors = pairs.filter(|&(&sum, &label)| (sum > 0.0) != (label > 0.0)).count();
+            let errors = pairs.filter(|&(&sum, &label)| (sum > 0.5 * T::CONSTANT) != (label > 0.0)).count();
             self.guess.errors(errors as f64 / rows, rounded.nats)
         } else {
             rounded.nats += code::of_integer(rounded.exponent);
@@ -209,7 +210,7 @@ impl Path<'_> {
         for index in (0..count).rev() {
             let target =
                 (self.weights[index] - factor.column(index).dot(&slips) / factor[(index, index)]) / unit;
-            // A sum of whole numbers keeps its sign when the offset is rounded up.
+            // Half a unit will be taken off the offset.
             let whole = if index == 0 && self.goal == Goal::Sign { target.ceil() } else { target.round() };
             rounded.whole[index] = whole.clamp(-1e9, 1e9) as i64;
             slips[index] = unit * whole - self.weights[index];

@@ -68,12 +68,16 @@ fn a_kernel_classifier_pays_for_its_centres_weights_and_bandwidth() {
     check(&fit, &sample, 0.19);
     let score = &fit.certified.predictor.inner.0;
     assert!(
-        score.coefficients().iter().chain([&(16.0 * score.offset())]).all(|weight| weight.fract() == 0.0)
+        score
+            .coefficients()
+            .iter()
+            .chain([&(16.0 * score.offset() + 0.5)])
+            .all(|weight| weight.fract() == 0.0)
     );
     let centres = ln_choose(512, fit.kept.len() as u64);
     close(
         fit.description.nats(),
-        numbers(score.coefficients(), 16.0 * score.offset()) + centres + 6_f64.ln(),
+        numbers(score.coefficients(), 16.0 * score.offset() + 0.5) + centres + 6_f64.ln(),
         1e-9,
     );
 }
@@ -82,11 +86,25 @@ fn a_kernel_classifier_pays_for_its_centres_weights_and_bandwidth() {
 fn prototypes_ignore_noise_and_do_not_depend_on_the_threads() {
     let sample = disc(2_000, 3);
     let fit = sparse::prototypes(&sample, delta(), 0).unwrap();
-    // A constant errs on 39.6% of the population.
-    check(&fit, &sample, 0.396 * 0.6);
+    check(&fit, &sample, 0.2);
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     assert_eq!(one_thread.install(|| sparse::prototypes(&sample, delta(), 0)).unwrap().kept, fit.kept);
     assert_eq!(fit.set_aside.len(), 128);
+}
+
+#[test]
+fn prototypes_find_a_pattern_that_no_single_one_improves() {
+    let board = square(3_000, 6, |x, y, _| ((4.0 * x).floor() + (4.0 * y).floor()) % 2.0);
+    assert!(sparse::prototypes(&board, delta(), 0).unwrap().certified.risk.value() < 0.3);
+}
+
+#[test]
+fn a_tiny_sample_gets_a_kernel_classifier_that_is_no_worse_than_a_coin() {
+    for seed in 0..30 {
+        let sample = square(20, seed, |x, _, _| f64::from(x > 0.75));
+        let fit = sparse::kernel_classifier(&sample, delta(), seed).unwrap();
+        assert!(fit.certified.training_loss <= 0.5, "seed {seed}");
+    }
 }
 
 #[test]
