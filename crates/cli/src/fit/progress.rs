@@ -11,7 +11,7 @@ pub(super) struct Stages(ProgressBar);
 impl Stages {
     pub(super) fn new() -> Self {
         // A search stops when its bound does, so its length is not known: the bar goes to and fro.
-        let frame = |at: usize| format!("[{:at$}====={:1$}]", "", 25 - at);
+        let frame = |at: usize| format!("[{}====={}]", " ".repeat(at), " ".repeat(25 - at));
         let frames: Vec<String> = (0..25).chain((0..=25).rev()).map(frame).collect();
         let style = ProgressStyle::with_template("{msg} {spinner} {elapsed}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
