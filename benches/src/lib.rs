@@ -60,6 +60,16 @@ pub fn command<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Resul
     Ok(serde_json::from_str(&output(stopwatch)?)?)
 }
 
+/// Runs the `rademacher` command and returns what it prints.
+///
+/// # Errors
+/// If the command fails.
+pub fn printed<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Result<String> {
+    let mut command = Command::new(target().join("release/rademacher"));
+    command.args(arguments);
+    output(command)
+}
+
 /// Times a peer: a script in `peers/` that calls `stopwatch.report`. Starting Python and
 /// importing the peer are not counted.
 ///
