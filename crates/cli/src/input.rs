@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use rademacher_classes::{Column, Range, Table};
+use rademacher_localization::certificate::Direction;
 use rademacher_tables::{Decimal, Dialect, Missing, Options, Progress, Values};
 
 const READING: &str = "Reading the file (ordinary files need none of these)";
@@ -121,6 +122,29 @@ pub(crate) struct Loaded {
     pub notes: Vec<String>,
 }
 
+impl Loaded {
+    /// Which end of the range is good.
+    pub(crate) fn direction(&self) -> Direction {
+        if self.scores { Direction::Scores } else { Direction::Losses }
+    }
+
+    /// "score" or "loss".
+    pub(crate) fn measure(&self) -> &'static str {
+        if self.scores { "score" } else { "loss" }
+    }
+
+    /// What every guarantee about the table assumes of its rows.
+    pub(crate) fn sampling_assumption(&self) -> String {
+        format!(
+            "The examples are independent draws from the population you care about, their number was fixed in \
+             advance, and every {} lies from {} to {}.",
+            self.measure(),
+            self.table.range().low(),
+            self.table.range().high()
+        )
+    }
+}
+
 impl TableArgs {
     pub(crate) fn is_given(&self) -> bool {
         !self.paths().is_empty()
@@ -169,7 +193,7 @@ impl TableArgs {
             table,
             names: read.names,
             scores: options.scores,
-            reading: read.reading,
+            reading: format!("Read as {}.", read.reading),
             notes: read.notes,
         })
     }

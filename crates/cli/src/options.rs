@@ -1,9 +1,6 @@
 //! Kinds of argument that several commands take.
 
 use rademacher_concentration::Delta;
-use rademacher_localization::certificate::Direction;
-
-use crate::input::Loaded;
 
 /// The probability with which a statement holds.
 #[derive(Clone, Copy, Debug)]
@@ -41,27 +38,4 @@ pub(crate) fn number(text: &str) -> Result<f64, &'static str> {
 /// Parses a finite number, or a percentage as a share of 1.
 fn share(text: &str) -> Result<f64, &'static str> {
     text.strip_suffix('%').map_or_else(|| number(text), |percent| number(&format!("{}e-2", percent.trim())))
-}
-
-impl Loaded {
-    /// Which end of the range is good.
-    pub(crate) fn direction(&self) -> Direction {
-        if self.scores { Direction::Scores } else { Direction::Losses }
-    }
-
-    /// "score" or "loss".
-    pub(crate) fn measure(&self) -> &'static str {
-        if self.scores { "score" } else { "loss" }
-    }
-
-    /// What every guarantee about the table assumes of its rows.
-    pub(crate) fn sampling_assumption(&self) -> String {
-        format!(
-            "The examples are independent draws from the population you care about, their number was fixed in \
-             advance, and every {} lies from {} to {}.",
-            self.measure(),
-            self.table.range().low(),
-            self.table.range().high()
-        )
-    }
 }

@@ -132,11 +132,19 @@ impl Column {
     }
 
     pub(super) fn mean(&self, range: Range) -> f64 {
+        let Some(values) = self.reals() else {
+            return self.common_ones(self).unwrap_or(0) as f64 / self.rows() as f64;
+        };
         // A power of two scales without rounding.
         let scale = libm::exp2(libm::log2(range.magnitude()).ceil());
         let inverse = scale.recip();
-        (self.sum(|value| value * inverse).get() / self.rows() as f64 * scale)
-            .clamp(range.low(), range.high())
+        // What the grid leaves of each value is summed on a finer one.
+        let (mut coarse, mut fine) = (grid::Sum::default(), grid::Sum::default());
+        dispatch!(Level::new(), _ => for block in values.chunks(1 << 10) {
+            coarse.add(block, |value| value * inverse);
+            fine.add(block, |value| (value * inverse - grid::round(value * inverse)) / grid::STEP);
+        });
+        ((coarse.get() + fine.get() * grid::STEP) / self.rows() as f64 * scale).clamp(range.low(), range.high())
     }
 
     pub(super) fn check(&self, column: usize, range: Range) -> Result<()> {

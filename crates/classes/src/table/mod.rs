@@ -87,6 +87,12 @@ impl Table {
     }
 
     /// The mean of every column. They are summed exactly, so the order of the rows does not matter.
+    ///
+    /// ```
+    /// # use rademacher_classes::{Range, Table};
+    /// assert_eq!(Table::from_rows(2, &[0.3, 1e-9], Range::UNIT)?.means(), [0.3, 1e-9]);
+    /// # Ok::<(), rademacher_classes::Error>(())
+    /// ```
     #[must_use]
     pub fn means(&self) -> Vec<f64> {
         self.columns.par_iter().map(|column| column.mean(self.range)).collect()

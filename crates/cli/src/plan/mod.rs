@@ -116,7 +116,7 @@ fn from_pilot(arguments: &Arguments, target: Target) -> Result<Answer> {
         "They were repeated until the certificate met the target"
     };
     let method = format!(
-        "The pilot's {} examples give a margin of {margin} and a regret of {regret}. {enough}. Read as: {}.",
+        "The pilot's {} examples give a margin of {margin} and a regret of {regret}. {enough}. {}",
         count(now.rows),
         input.reading
     );
