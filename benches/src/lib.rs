@@ -56,7 +56,7 @@ pub fn library<T>(mut job: impl FnMut() -> T) -> Cost {
 /// If the command fails.
 pub fn command<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Result<Cost> {
     let mut stopwatch = python("stopwatch.py");
-    stopwatch.arg(target().join("release/rademacher")).args(arguments);
+    stopwatch.arg(executable()).args(arguments);
     Ok(serde_json::from_str(&output(stopwatch)?)?)
 }
 
@@ -65,7 +65,7 @@ pub fn command<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Resul
 /// # Errors
 /// If the command fails.
 pub fn printed<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Result<String> {
-    let mut command = Command::new(target().join("release/rademacher"));
+    let mut command = Command::new(executable());
     command.args(arguments);
     output(command)
 }
@@ -151,6 +151,12 @@ pub fn report(job: &str, ours: Cost, against: &str, theirs: Cost) {
         "against": against, "their_seconds": theirs.seconds,
     });
     println!("{row}");
+}
+
+/// The path of the `rademacher` command.
+#[must_use]
+pub fn executable() -> PathBuf {
+    target().join("release/rademacher")
 }
 
 fn target() -> PathBuf {
