@@ -3,6 +3,7 @@
 mod bench;
 mod ci;
 mod experiments;
+mod package;
 mod reproduce;
 mod shell;
 
@@ -16,6 +17,8 @@ enum Task {
     Ci,
     /// Redraw the claims of both papers from computation, and check each.
     Reproduce(reproduce::Arguments),
+    /// Package the crates, and use each as a stranger would from a registry.
+    Package,
     /// Time each feature beside its peer or baseline.
     Bench(bench::Arguments),
 }
@@ -24,6 +27,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
         Task::Reproduce(arguments) => reproduce::run(&arguments),
+        Task::Package => package::run(),
         Task::Bench(arguments) => bench::run(&arguments),
     }
 }

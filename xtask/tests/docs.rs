@@ -88,5 +88,8 @@ fn every_item_test_and_experiment_exists() {
 
 #[test]
 fn the_experiment_in_the_guide_is_the_one_that_runs() {
-    assert!(include_str!("../../docs/extending.md").contains(include_str!("../src/experiments/extending/new_class.rs")));
+    assert!(
+        include_str!("../../docs/extending.md")
+            .contains(include_str!("../src/experiments/extending/new_class.rs"))
+    );
 }

@@ -5,7 +5,9 @@ use rademacher_benches::{data, executable, run_script, wanted};
 
 fn main() -> Result<()> {
     match data() {
-        Some(folder) if wanted("tightness") => print!("{}", run_script("tightness.py", [executable(), folder])?),
+        Some(folder) if wanted("tightness") => {
+            print!("{}", run_script("tightness.py", [executable(), folder])?)
+        }
         Some(_) => {}
         None => eprintln!("tightness: skipped, since it needs --data DIR"),
     }

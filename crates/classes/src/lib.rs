@@ -20,3 +20,6 @@ pub use random::Stream;
 pub use sample::{Labelled, Points, Sample};
 pub use signs::SignBlock;
 pub use table::{Column, Columns, Table};
+
+// The crates below this one, so that one dependency is enough.
+pub use rademacher_concentration as concentration;

@@ -14,3 +14,7 @@ mod decay;
 mod listed;
 
 pub use rademacher_concentration::{Error, Result};
+
+// The crates below this one, so that one dependency is enough.
+pub use rademacher_classes as classes;
+pub use rademacher_concentration as concentration;

@@ -31,3 +31,9 @@ fn is_two_valued(class: &dyn Projection) -> bool {
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
+
+// The crates below this one, so that one dependency is enough.
+pub use rademacher_classes as classes;
+pub use rademacher_complexity as complexity;
+pub use rademacher_concentration as concentration;
+pub use rademacher_subclass as subclass;

@@ -18,3 +18,8 @@ mod framework;
 pub use certified::Certified;
 pub use framework::{Declared, RandomSubclass, Size, share};
 pub use rademacher_concentration::{Error, Result};
+
+// The crates below this one, so that one dependency is enough.
+pub use rademacher_classes as classes;
+pub use rademacher_complexity as complexity;
+pub use rademacher_concentration as concentration;

@@ -144,7 +144,8 @@ impl Column {
             coarse.add(block, |value| value * inverse);
             fine.add(block, |value| (value * inverse - grid::round(value * inverse)) / grid::STEP);
         });
-        ((coarse.get() + fine.get() * grid::STEP) / self.rows() as f64 * scale).clamp(range.low(), range.high())
+        ((coarse.get() + fine.get() * grid::STEP) / self.rows() as f64 * scale)
+            .clamp(range.low(), range.high())
     }
 
     pub(super) fn check(&self, column: usize, range: Range) -> Result<()> {
