@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use rademacher_concentration::binomial;
+use rademacher_concentration::{binomial, vector};
 use serde::Serialize;
 
 use crate::{Range, Result, SignBlock, Table};
@@ -27,6 +27,12 @@ impl Values {
         match self {
             Self::Two(range) | Self::Within(range) => range,
         }
+    }
+
+    /// Whether there are only two values.
+    #[must_use]
+    pub fn are_two(self) -> bool {
+        matches!(self, Self::Two(_))
     }
 }
 
@@ -160,7 +166,7 @@ pub trait Finite: Projection {
         let mut values = vec![0.0; self.rows()];
         for (index, out) in out.iter_mut().enumerate() {
             self.member(index, &mut values);
-            *out = values.iter().zip(weights).map(|(value, weight)| value * weight).sum();
+            *out = vector::dot(&values, weights);
         }
     }
 

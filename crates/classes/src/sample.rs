@@ -1,5 +1,7 @@
 //! Samples: points, with or without labels.
 
+use std::cmp::Ordering;
+
 use rademacher_concentration::check;
 
 use crate::{Range, Result};
@@ -81,6 +83,15 @@ impl Points {
     /// One feature of every point in turn. Panics if there is no such feature.
     pub fn feature(&self, feature: usize) -> impl ExactSizeIterator<Item = f64> + Clone {
         self.iter().map(move |point| point[feature])
+    }
+
+    /// The rows that hold each distinct point, with the points in lexicographic order.
+    #[must_use]
+    pub fn repeats(&self) -> Vec<Vec<usize>> {
+        let mut rows: Vec<usize> = (0..self.rows()).collect();
+        // Points are finite, so every two are ordered.
+        rows.sort_by(|&left, &right| self.row(left).partial_cmp(self.row(right)).unwrap_or(Ordering::Equal));
+        rows.chunk_by(|&left, &right| self.row(left) == self.row(right)).map(<[usize]>::to_vec).collect()
     }
 
     /// All the values, one row after another.

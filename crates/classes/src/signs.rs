@@ -102,6 +102,14 @@ impl SignBlock {
         unpack(self.words(draw), [-1.0, 1.0], out);
     }
 
+    /// Some of the draws as weights, one draw after another. Panics if there are no such draws.
+    #[must_use]
+    pub fn weights(&self, draws: Range<usize>) -> Vec<f64> {
+        let mut weights = vec![0.0; draws.len() * self.rows];
+        draws.zip(weights.chunks_exact_mut(self.rows)).for_each(|(draw, out)| self.unpack(draw, out));
+        weights
+    }
+
     /// The same draws with every sign reversed.
     #[must_use]
     pub fn negated(&self) -> Self {

@@ -45,11 +45,6 @@ const CONSISTENT: Theorem = Theorem {
     assumptions: &[IID, FIXED_CLASS, TRUE_BOUNDS, "the hypothesis makes no error on the sample"],
 };
 
-/// Clips a bound on a quantity that is at most `most`, and marks it vacuous if it gets there.
-pub(crate) fn up_to(most: f64, bound: Guarantee) -> Guarantee {
-    Range::new(0.0, most).map_or(bound, |range| bound.within(range))
-}
-
 /// The bound from a Rademacher average measured on the sample.
 ///
 /// # Statement
@@ -79,7 +74,7 @@ pub fn from_average(average: &Average, delta: Delta) -> Result<Guarantee> {
     let (n, range, mean) = average.rademacher_parts()?;
     let widening = average.draws().map_or(1.0, |draws| (1.0 + 1.0 / draws.get() as f64).sqrt());
     let radius = Inequality::bounded_differences(2.0 * range.width() * widening)?.radius(n, delta);
-    Ok(up_to(range.width(), Guarantee::upper(up(2.0 * mean + radius.value()), delta, &EMPIRICAL)))
+    Ok(Guarantee::upper(up(2.0 * mean + radius.value()), delta, &EMPIRICAL).up_to(range.width()))
 }
 
 /// The bound from the Rademacher average and the largest variance, both measured on the sample.
@@ -119,7 +114,7 @@ pub fn from_average_and_variance(
     let third = delta.split(NonZeroU64::MIN.saturating_add(2));
     let (expected, variance) = (average.expected_upper(third)?, variance::largest_upper(class, third)?);
     let bound = from_expected_and_variance(n, expected.value(), variance.value(), range, third)?;
-    Ok(up_to(range.width(), Guarantee::upper(bound.value(), delta, &EMPIRICAL_VARIANCE)))
+    Ok(Guarantee::upper(bound.value(), delta, &EMPIRICAL_VARIANCE).up_to(range.width()))
 }
 
 /// The bound from the expected Rademacher average R, or from any upper bound on it.
@@ -147,10 +142,8 @@ pub fn from_average_and_variance(
 /// ```
 pub fn from_expected(n: NonZeroU64, rademacher: f64, range: Range, delta: Delta) -> Result<Guarantee> {
     let radius = Inequality::bounded_differences(range.width())?.radius(n, delta).value();
-    Ok(up_to(
-        range.width(),
-        Guarantee::upper(up(links::expected_deviation(rademacher)? + radius), delta, &EXPECTED),
-    ))
+    Ok(Guarantee::upper(up(links::expected_deviation(rademacher)? + radius), delta, &EXPECTED)
+        .up_to(range.width()))
 }
 
 /// The bound from the expected Rademacher average R and the largest variance v.
@@ -186,7 +179,7 @@ pub fn from_expected_and_variance(
     let (mean, variance) =
         (links::expected_deviation(rademacher)?, check::non_negative("the variance", variance)?);
     let bound = talagrand::upper(n, mean, variance, range.width(), delta);
-    Ok(up_to(range.width(), Guarantee::upper(bound, delta, &EXPECTED_VARIANCE)))
+    Ok(Guarantee::upper(bound, delta, &EXPECTED_VARIANCE).up_to(range.width()))
 }
 
 /// [`from_expected`], with the average bounded by chaining through `entropy`.

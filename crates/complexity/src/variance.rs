@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use crate::Result;
 use crate::averages::{Centring, FIXED_CLASS};
 use crate::listed::MAX_VALUES;
-use crate::uniform::up_to;
 
 const LARGEST_VARIANCE: Theorem = Theorem {
     name: "largest-variance",
@@ -39,7 +38,7 @@ fn largest_share(class: &dyn Finite, values: Values) -> Option<f64> {
     };
     let shares: Vec<f64> = if let Some(table) = class.as_table() {
         table.columns().par_iter().map(of).collect()
-    } else if let Values::Two(_) = values {
+    } else if values.are_two() {
         let mut sums = vec![0.0; class.members()];
         class.sums(&vec![1.0; class.rows()], &mut sums);
         let share = |sum: f64| (2.0 * half(sum / rows) * rows).round() / rows;
@@ -86,5 +85,5 @@ pub fn largest_upper(class: &dyn Projection, delta: Delta) -> Result<Guarantee> 
         let unbiased = round::up(largest(class) / most * n as f64 / (n - 1) as f64);
         kl::inverse_upper(unbiased.min(1.0), delta.ln_inverse() / (n / 2) as f64)?
     };
-    Ok(up_to(most / 2.0, Guarantee::upper(round::up(most * share), delta, &LARGEST_VARIANCE)))
+    Ok(Guarantee::upper(round::up(most * share), delta, &LARGEST_VARIANCE).up_to(most / 2.0))
 }

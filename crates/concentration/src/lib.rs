@@ -11,6 +11,7 @@ pub mod round;
 pub mod search;
 pub mod self_bounding;
 pub mod talagrand;
+pub mod vector;
 
 mod delta;
 mod error;

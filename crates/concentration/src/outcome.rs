@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Delta, Range};
+use crate::{Delta, Range, vector};
 
 /// The assumption that nearly every [`Theorem`] makes.
 pub const IID: &str = "the examples are independent draws from one distribution";
@@ -82,6 +82,13 @@ impl Guarantee {
         Self { value, vacuous: self.vacuous || value == nothing, ..self }
     }
 
+    /// [`within`](Self::within) for a quantity from 0 to `most`. If those two make no [`Range`], the
+    /// bound stays as it is.
+    #[must_use]
+    pub fn up_to(self, most: f64) -> Self {
+        Range::new(0.0, most).map_or(self, |range| self.within(range))
+    }
+
     /// The bound.
     #[must_use]
     pub fn value(&self) -> f64 {
@@ -139,8 +146,8 @@ impl Estimate {
     pub fn mean_of(replicates: &[f64]) -> crate::Result<Self> {
         let count = crate::check::non_empty("replicates", replicates.len())?.get() as f64;
         crate::check::finite("replicates", replicates)?;
-        let value = replicates.iter().sum::<f64>() / count;
-        let squares: f64 = replicates.iter().map(|x| (x - value) * (x - value)).sum();
+        let value = vector::mean(replicates);
+        let squares = vector::squares_about(replicates, value);
         let standard_error = (count > 1.0).then(|| (squares / (count - 1.0) / count).sqrt());
         Ok(Self { value, standard_error })
     }

@@ -11,7 +11,7 @@ mod bernstein;
 mod levels;
 mod rstar;
 
-use rademacher_classes::{Finite, Projection, Values};
+use rademacher_classes::{Finite, Projection};
 
 pub use bernstein::Bernstein;
 pub use certificate::certify;
@@ -22,14 +22,6 @@ const FIXED_CLASS: &str = "the class and the number of examples were fixed befor
 
 fn listed<'a>(class: &'a dyn Projection, method: &'static str) -> Result<&'a dyn Finite> {
     class.as_finite().ok_or(Error::Unsupported { method, needs: "a class whose members can be listed" })
-}
-
-fn is_two_valued(class: &dyn Projection) -> bool {
-    matches!(class.values(), Values::Two(_))
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 // The crates below this one, so that one dependency is enough.

@@ -20,7 +20,7 @@ use rademacher_complexity::entropy::{Chain, Entropy};
 pub use rademacher_complexity::rates::{convex_hull_sample_size, sample_size_from_fat};
 use rademacher_complexity::{links, uniform};
 use rademacher_concentration::{
-    Delta, Error, Guarantee, IID, Range, Result, Theorem, check, round, search, talagrand,
+    Delta, Error, Guarantee, IID, Range, Result, Theorem, check, least_sample_size, round, search, talagrand,
 };
 
 use crate::{Bernstein, FIXED_CLASS};
@@ -195,11 +195,7 @@ impl Problem {
         let passes =
             |n| self.test(hypotheses, n, delta).map(|test| share >= 1.0 || test(share * (1.0 - 1e-12)));
         passes(NonZeroU64::MIN)?;
-        let enough = |n| NonZeroU64::new(n).is_some_and(|n| passes(n) == Ok(true));
-        search::least(1, 1 << 53, enough).and_then(NonZeroU64::new).ok_or(Error::NoSolution {
-            method: "the search for a sample size",
-            reason: "even 2^53 examples are too few: ask for a larger excess risk or a smaller class",
-        })
+        least_sample_size(|n| passes(n) == Ok(true))
     }
 
     /// Whether an excess risk is ruled out, in units where the reach is 1.

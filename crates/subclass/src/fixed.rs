@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use rademacher_classes::combinatorial::Argmax;
-use rademacher_classes::{Class, Labelled, Sample, Values};
+use rademacher_classes::{Class, Labelled, Sample};
 use rademacher_concentration::{Delta, Error, Result, check};
 
 use crate::certified::errors;
@@ -31,7 +31,7 @@ pub fn error_bound<X: ?Sized>(
     n: NonZeroU64,
     delta: Delta,
 ) -> Result<ErrorBound> {
-    if !matches!(class.values(), Values::Two(_)) {
+    if !class.values().are_two() {
         return Err(Error::Unsupported { method: "a bound on the 0/1 risk", needs: "a two-valued class" });
     }
     ErrorBound::new(n, &growth(class)?, delta)

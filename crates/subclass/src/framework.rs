@@ -84,5 +84,10 @@ pub trait RandomSubclass: Size + Sync {
 /// ```
 #[must_use]
 pub fn share(delta: Delta, k: u64) -> Delta {
-    delta.split_ln(libm::log((k as f64 + 1.0) * (k as f64 + 2.0)))
+    delta.split_ln(ln_shares(k))
+}
+
+/// ln((k + 1)(k + 2)): what [`share`] takes off ln δ.
+pub(crate) fn ln_shares(k: u64) -> f64 {
+    libm::log((k as f64 + 1.0) * (k as f64 + 2.0))
 }

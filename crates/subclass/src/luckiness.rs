@@ -11,11 +11,10 @@ use std::num::NonZeroU64;
 
 use rademacher_classes::ln_sauer_sum;
 use rademacher_concentration::{
-    Delta, Guarantee, IID, Inequality, Range, Result, Theorem, check, hypergeometric,
+    Delta, Guarantee, IID, Inequality, Range, Result, Theorem, check, hypergeometric, round,
 };
 
 use crate::count::{ErrorBound, ghost_slack, risk_at_level, split_deviation};
-use crate::paired::deviation_within;
 use crate::share;
 
 const SMALL: &str = "the luckiness is omega-small, and both were fixed in advance";
@@ -110,7 +109,8 @@ pub fn deviation(
     delta: Delta,
 ) -> Result<Guarantee> {
     let spread = split_deviation(n, n, range, level(ln_omega, delta)?);
-    deviation_within(range, ghost_slack(n, range) + kind.scale() / n.get() as f64 + spread, delta, &DEVIATION)
+    let value = round::up(ghost_slack(n, range) + kind.scale() / n.get() as f64 + spread);
+    Ok(Guarantee::upper(value, delta, &DEVIATION).up_to(range.width()))
 }
 
 /// The 0/1 risk of a function with this many `errors`, from ln ω at its own luckiness.
@@ -186,7 +186,7 @@ pub fn rademacher_deviation(
             best = best.min(level + process.radius(n, share(quarter, index)).value());
         }
     }
-    deviation_within(range, best + ghost_slack(n, range), delta, &AVERAGE)
+    Ok(Guarantee::upper(round::up(best + ghost_slack(n, range)), delta, &AVERAGE).up_to(range.width()))
 }
 
 /// The VC dimension on a double sample, which is exceeded with probability at most `chance`, for a

@@ -70,15 +70,5 @@ pub fn deviation(n: NonZeroU64, range: Range, differences: Differences, delta: D
     let (level, slack) =
         if escape == 0.0 { (delta, 0.0) } else { (spare(delta.half(), escape)?, ghost_slack(n, range)) };
     let spread = Inequality::rademacher_process(norm, range.width())?.radius(n, level).value();
-    deviation_within(range, average + slack + spread, delta, &PAIRED)
-}
-
-/// A bound on risk less mean loss, which is never more than the width of the range.
-pub(crate) fn deviation_within(
-    range: Range,
-    value: f64,
-    delta: Delta,
-    theorem: &'static Theorem,
-) -> Result<Guarantee> {
-    Ok(Guarantee::upper(round::up(value), delta, theorem).within(Range::new(0.0, range.width())?))
+    Ok(Guarantee::upper(round::up(average + slack + spread), delta, &PAIRED).up_to(range.width()))
 }

@@ -5,6 +5,7 @@
 
 use std::num::NonZeroU64;
 
+use rademacher_complexity::links;
 use rademacher_concentration::{
     Delta, Error, Guarantee, IID, Inequality, Range, Result, Theorem, check, round,
 };
@@ -12,7 +13,6 @@ use rademacher_concentration::{
 use crate::Size;
 use crate::count::DeviationBound;
 use crate::framework::DECLARED;
-use crate::paired::deviation_within;
 
 const CONCENTRATION: Theorem = Theorem {
     name: "subclass-concentration",
@@ -63,10 +63,7 @@ impl Symmetrization {
     /// # Errors
     /// Unless the deviation is above 0, the variance at least 0 and `escape` a probability.
     pub fn new(n: NonZeroU64, deviation: f64, variance: f64, escape: f64) -> Result<Self> {
-        check::positive("the deviation", deviation)?;
-        let missed =
-            4.0 * check::non_negative("the variance", variance)? / n.get() as f64 / deviation / deviation;
-        let factor = (1.0 - round::up(missed)).max(0.0);
+        let factor = 2.0 / links::symmetrization_factor(n, variance, deviation)?;
         Ok(Self { n, deviation, factor, escape: check::probability("the chance of an escape", escape)? })
     }
 
@@ -140,12 +137,8 @@ impl Symmetrization {
 pub fn deviation(n: NonZeroU64, average_abs: f64, magnitude: f64, delta: Delta) -> Result<Guarantee> {
     let range = Range::new(-check::positive("the magnitude", magnitude)?, magnitude)?;
     let spread = Inequality::rademacher_process(magnitude, magnitude)?.radius(n, delta.half().half()).value();
-    deviation_within(
-        range,
-        8.0 * check::non_negative("the average", average_abs)?.max(spread),
-        delta,
-        &CONCENTRATION,
-    )
+    let value = round::up(8.0 * check::non_negative("the average", average_abs)?.max(spread));
+    Ok(Guarantee::upper(value, delta, &CONCENTRATION).up_to(range.width()))
 }
 
 /// The bound of Gat, and of Cannon et al., on the probability that some member of a data-dependent
@@ -238,5 +231,6 @@ pub fn luckiness_deviation(n: NonZeroU64, range: Range, bits: NonZeroU64, delta:
     let width =
         check::parameter("the width of the range", range.width(), range.width() >= 1.0, "at least 1")?;
     let exponent = bits.get() as f64 * (libm::log(12.0) + delta.ln_inverse());
-    deviation_within(range, 2.0 * width * (exponent / n.get() as f64).sqrt(), delta, &LUCKINESS)
+    Ok(Guarantee::upper(round::up(2.0 * width * (exponent / n.get() as f64).sqrt()), delta, &LUCKINESS)
+        .up_to(range.width()))
 }

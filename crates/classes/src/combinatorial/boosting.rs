@@ -7,7 +7,7 @@ use super::erm::display_by_describing;
 use super::{Describe, Stump};
 use crate::{Labelled, Learner, Points, Predictor, Result};
 
-const MOST_ROUNDS: u64 = 100_000;
+const MAX_ROUNDS: u64 = 100_000;
 
 /// AdaBoost (Freund and Schapire 1997) with the exactly best stump in each round.
 ///
@@ -34,7 +34,7 @@ impl Boosting {
     /// Unless they number 1 to 100,000.
     pub fn new(rounds: usize) -> Result<Self> {
         check::non_empty("rounds", rounds)?;
-        check::at_most("rounds", rounds as u64, MOST_ROUNDS).map(|()| Self { rounds })
+        check::at_most("rounds", rounds as u64, MAX_ROUNDS).map(|()| Self { rounds })
     }
 }
 

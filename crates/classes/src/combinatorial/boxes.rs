@@ -10,7 +10,7 @@ use crate::line::{Line, Step};
 use crate::{Bracket, Class, Points, Predictor, Projection, Result, Sample, Values};
 
 /// The most rows times distinct values of the coarser feature.
-const MOST_PAIRS: u64 = 1 << 30;
+const MAX_PAIRS: u64 = 1 << 30;
 
 /// The indicators of axis-parallel boxes in the plane, the empty one included: VC dimension 4.
 ///
@@ -90,7 +90,7 @@ impl<'a> Strips<'a> {
         let swept = usize::from(lines[1].groups() < lines[0].groups());
         let line = lines.swap_remove(swept);
         let pairs = line.groups() as u64 * line.rows() as u64;
-        check::at_most("pairs of a row and a side of a box", pairs, MOST_PAIRS)?;
+        check::at_most("pairs of a row and a side of a box", pairs, MAX_PAIRS)?;
         Ok(Self { points, swept, line, across: Ranks::new(&lines[0]) })
     }
 

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use robust::{Coord, orient2d};
 
 use super::erm::{always, check_weights, display_by_describing, name, number, one_if};
-use super::{Argmax, Describe, better, ln_patterns, repeats, write_member};
+use super::{Argmax, Describe, better, ln_patterns, write_member};
 use crate::{Bracket, Class, Points, Predictor, Projection, Result, Sample, Values};
 
-const MOST_POINTS: u64 = 10_000;
+const MAX_POINTS: u64 = 10_000;
 
 /// The indicators of half-planes, with both constants: n(n − 1) + 2 patterns, VC dimension 3.
 ///
@@ -79,8 +79,8 @@ impl<'a> Turns<'a> {
             let is_safe = value == 0.0 || (1e-100..=1e100).contains(&value.abs());
             check::parameter("a coordinate", value, is_safe, "0, or between 1e-100 and 1e100 in size")?;
         }
-        let rows = repeats(points);
-        check::at_most("distinct points for half-planes", rows.len() as u64, MOST_POINTS)?;
+        let rows = points.repeats();
+        check::at_most("distinct points for half-planes", rows.len() as u64, MAX_POINTS)?;
         let distinct: Vec<Point> =
             rows.iter().map(|rows| [0, 1].map(|j| points.row(rows[0])[j] + 0.0)).collect();
         let met = (0..distinct.len()).into_par_iter().with_min_len(16).map(|pivot| turn(&distinct, pivot));

@@ -25,20 +25,11 @@ pub use neighbour::{CondensedNeighbour, NearestNeighbour};
 pub use stumps::{Stump, Stumps, Thresholds};
 pub use trees::{Tree, Trees};
 
-use std::cmp::Ordering;
-
-use crate::{Points, Predictor, Sample};
+use crate::{Points, Predictor};
 
 /// The logarithm of a count of patterns on `n` points, rounded up, and at most that of them all.
 fn ln_patterns(n: u64, count: f64) -> f64 {
     libm::log(count).min(n as f64 * std::f64::consts::LN_2) * (1.0 + 8.0 * f64::EPSILON)
-}
-
-/// The rows that hold each distinct point, with the points in lexicographic order.
-fn repeats(points: &Points) -> Vec<Vec<usize>> {
-    let mut rows: Vec<usize> = (0..points.rows()).collect();
-    rows.sort_by(|&left, &right| points.row(left).partial_cmp(points.row(right)).unwrap_or(Ordering::Equal));
-    rows.chunk_by(|&left, &right| points.row(left) == points.row(right)).map(<[usize]>::to_vec).collect()
 }
 
 /// Writes the values of a member on a sample.

@@ -5,11 +5,11 @@ use fearless_simd::{Level, dispatch, f64x8};
 use rademacher_concentration::check;
 use rayon::prelude::*;
 
+use super::Describe;
 use super::erm::display_by_describing;
-use super::{Describe, repeats};
 use crate::{Labelled, Learner, Points, Predictor, Result, Sample};
 
-const MOST_ROWS: u64 = 200_000;
+const MAX_ROWS: u64 = 200_000;
 
 /// The number of points whose distances are computed together.
 const BLOCK: usize = 32;
@@ -45,7 +45,7 @@ impl Learner for CondensedNeighbour {
     type Predictor = NearestNeighbour;
 
     fn fit(&self, sample: &Labelled) -> Result<NearestNeighbour> {
-        check::at_most("rows for the condensed nearest neighbour", sample.rows() as u64, MOST_ROWS)?;
+        check::at_most("rows for the condensed nearest neighbour", sample.rows() as u64, MAX_ROWS)?;
         let mut rule = NearestNeighbour::empty(sample)?;
         let (points, labels) = (sample.points(), sample.labels());
         let representative = |rows: &Vec<usize>| {
@@ -53,7 +53,7 @@ impl Learner for CondensedNeighbour {
             let row = *rows.iter().find(|&&row| labels[row] == majority)?;
             Some(Waiting { row, nearest: [f64::INFINITY; 2], seen: [0; 2] })
         };
-        let mut waiting: Vec<Waiting> = repeats(points).iter().filter_map(representative).collect();
+        let mut waiting: Vec<Waiting> = points.repeats().iter().filter_map(representative).collect();
         waiting.sort_unstable_by_key(|waiting| waiting.row);
         loop {
             let before = rule.kept.len();

@@ -8,7 +8,7 @@ use super::{Argmax, Describe, Stump, Stumps, ln_patterns, write_member};
 use crate::{Bracket, Class, Points, Predictor, Projection, Result, Sample, Values};
 
 /// The most rows times features squared.
-const MOST_TRIPLES: u64 = 1 << 32;
+const MAX_TRIPLES: u64 = 1 << 32;
 
 /// The decision trees of depth at most 2 over d features: a threshold on one feature, and a
 /// stump on each side of it.
@@ -44,7 +44,7 @@ impl Trees {
     fn on(self, points: &Points) -> Result<Projected<'_>> {
         check::length("features", self.features, points.features())?;
         let triples = (points.as_slice().len() as u64).saturating_mul(self.features as u64);
-        check::at_most("triples of a row and two features for trees", triples, MOST_TRIPLES)?;
+        check::at_most("triples of a row and two features for trees", triples, MAX_TRIPLES)?;
         Ok(Projected { points, stumps: self.stumps, search: Search::new(points)? })
     }
 

@@ -1,5 +1,7 @@
 //! A projection seen through an affine map of each row's value.
 
+use rademacher_concentration::vector;
+
 use super::Base;
 use crate::{Bracket, Column, Finite, Projection, SignBlock, Values};
 
@@ -37,7 +39,7 @@ impl Offsets {
     }
 
     fn sum(&self, weights: &[f64]) -> f64 {
-        self.each.iter().zip(weights).map(|(offset, weight)| offset * weight).sum()
+        vector::dot(&self.each, weights)
     }
 
     fn signed_sum(&self, words: &[u64]) -> f64 {
@@ -172,7 +174,7 @@ impl Projection for Affine<'_> {
             None => [range.low(), range.high()].map(|value| value + self.offsets.each[row]),
         };
         let magnitude = self.values.range().magnitude();
-        let norm = if let Values::Two(_) = self.base.values() {
+        let norm = if self.base.values().are_two() {
             // The square is affine on two values too, so one supremum finds its largest sum.
             let squares = (0..self.rows()).map(|row| images(row).map(|value| (value / magnitude).powi(2)));
             let slopes: Vec<f64> = squares.clone().map(|[low, high]| (high - low) / range.width()).collect();

@@ -89,7 +89,7 @@ impl<X: ?Sized, C: Class<X>> Class<X> for SymmetricHull<C> {
 
     fn vc_dimension(&self) -> Option<u64> {
         // A union of two classes of dimension d misses a pattern on 2d + 2 points.
-        let dimension = self.0.vc_dimension().filter(|_| matches!(self.values(), Values::Two(_)))?;
+        let dimension = self.0.vc_dimension().filter(|_| self.values().are_two())?;
         dimension.checked_mul(2)?.checked_add(1)
     }
 

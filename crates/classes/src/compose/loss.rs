@@ -1,6 +1,6 @@
 //! The cost of one prediction.
 
-use rademacher_concentration::check;
+use rademacher_concentration::{check, vector};
 
 use crate::{Labelled, Predictor, Range, Result};
 
@@ -84,7 +84,7 @@ impl Loss {
     /// # Errors
     /// As [`of`](Self::of).
     pub fn mean(self, predictor: &dyn Predictor, sample: &Labelled) -> Result<f64> {
-        Ok(self.of(predictor, sample)?.iter().sum::<f64>() / sample.labels().len() as f64)
+        Ok(vector::mean(&self.of(predictor, sample)?))
     }
 
     /// The Lipschitz constant in the prediction, over these ranges. The 0/1 loss has none.

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The most losses that are tabulated for a finite class with more than two values.
-const MOST_ENTRIES: u64 = 1 << 28;
+const MAX_ENTRIES: u64 = 1 << 28;
 
 /// The functions `(x, y) ↦ loss(g(x), y)` for `g` in a class of predictors.
 ///
@@ -65,7 +65,7 @@ impl<C: Class<Points>> LossClass<C> {
 
     fn tabulate(&self, predictors: &dyn Finite, labels: &[f64]) -> Result<Table> {
         let entries = (predictors.members() as u64).saturating_mul(labels.len() as u64);
-        check::at_most("losses to tabulate", entries, MOST_ENTRIES)?;
+        check::at_most("losses to tabulate", entries, MAX_ENTRIES)?;
         let column = |index| {
             let mut values = vec![0.0; labels.len()];
             predictors.member(index, &mut values);

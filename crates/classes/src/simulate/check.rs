@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use rademacher_concentration::vector::dot;
+
 use crate::{
     Bracket, Class, Error, Finite, Projection, Result, Sample, SignBlock, Stream, Values, ln_sauer_sum,
 };
@@ -61,20 +63,12 @@ fn require(holds: bool, needs: &'static str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Unsupported { method: "a correct class", needs }) }
 }
 
-fn dot(weights: &[f64], values: &[f64]) -> f64 {
-    weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
-}
-
 fn overlap(left: Bracket, right: Bracket, slack: f64) -> bool {
     left.lower <= right.upper + slack && right.lower <= left.upper + slack
 }
 
 fn unpacked(signs: &SignBlock) -> impl Iterator<Item = Vec<f64>> {
-    (0..signs.draws()).map(|draw| {
-        let mut weights = vec![0.0; signs.rows()];
-        signs.unpack(draw, &mut weights);
-        weights
-    })
+    (0..signs.draws()).map(|draw| signs.weights(draw..draw + 1))
 }
 
 /// Checks the members found on `n` rows against what the class declares.

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use rademacher_concentration::check;
+use rademacher_concentration::{check, vector};
 use rand_distr::Binomial;
 use rand_distr::weighted::WeightedAliasIndex;
 
@@ -136,7 +136,7 @@ impl<X: Sample> Population<X> {
     pub fn mean(&self, values: &[f64]) -> Result<f64> {
         check::length("values", self.probabilities.len(), values.len())?;
         check::finite("values", values)?;
-        Ok(values.iter().zip(&self.probabilities).map(|(value, probability)| value * probability).sum())
+        Ok(vector::dot(values, &self.probabilities))
     }
 
     /// `inf_f Pf` for a class projected onto the support: the least risk, if it is a loss class.

@@ -45,9 +45,7 @@ impl Class<Table> for Columns {
             self.values == Values::BINARY && column.bits().is_some()
                 || (0..table.rows).all(|row| at_an_end(column.get(row)))
         };
-        if table.range != range
-            || matches!(self.values, Values::Two(_)) && !table.columns.iter().all(two_valued)
-        {
+        if table.range != range || self.values.are_two() && !table.columns.iter().all(two_valued) {
             return Err(Error::Unsupported {
                 method: "a class of columns",
                 needs: "a table with the values that it declares",
@@ -57,7 +55,7 @@ impl Class<Table> for Columns {
     }
 
     fn vc_dimension(&self) -> Option<u64> {
-        matches!(self.values, Values::Two(_)).then(|| u64::from(self.count.ilog2()))
+        self.values.are_two().then(|| u64::from(self.count.ilog2()))
     }
 
     fn ln_growth(&self, _n: u64) -> Option<f64> {
@@ -147,12 +145,6 @@ impl Table {
     }
 }
 
-fn unpacked(signs: &SignBlock) -> Vec<f64> {
-    let mut weights = vec![0.0; signs.draws() * signs.rows()];
-    weights.chunks_exact_mut(signs.rows()).enumerate().for_each(|(draw, out)| signs.unpack(draw, out));
-    weights
-}
-
 impl Projection for Table {
     fn rows(&self) -> usize {
         self.rows
@@ -183,7 +175,7 @@ impl Projection for Table {
 
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
         if self.is_tiny() {
-            self.maximize_each(&unpacked(signs), out);
+            self.maximize_each(&signs.weights(0..signs.draws()), out);
         } else {
             self.kernel.maximize(Level::new(), &self.columns, signs, out);
         }
@@ -226,7 +218,7 @@ impl Finite for Table {
 
     fn signed_sums(&self, signs: &SignBlock, out: &mut [f64]) -> f64 {
         if self.is_tiny() {
-            self.sums(&unpacked(signs), out);
+            self.sums(&signs.weights(0..signs.draws()), out);
             return 0.0;
         }
         self.kernel.sums(Level::new(), &self.columns, signs, out)

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rademacher_classes::{Labelled, Points, Sample, Stream};
+pub(crate) use rademacher_concentration::vector::dot;
 
 /// Sets of rows, as bits.
 pub(crate) type Patterns = BTreeSet<u32>;
@@ -20,10 +21,6 @@ pub(crate) fn normals(count: usize, stream: &mut Stream) -> Vec<f64> {
 pub(crate) fn coin_labels(points: Points, stream: &mut Stream) -> Labelled {
     let labels = (0..points.rows()).map(|_| stream.below(2) as f64).collect();
     Labelled::new(points, labels).unwrap()
-}
-
-pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
 pub(crate) fn pattern(bits: impl IntoIterator<Item = bool>) -> u32 {

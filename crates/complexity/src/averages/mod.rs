@@ -146,7 +146,7 @@ impl Average {
         let (n, range, _) = self.rademacher_parts()?;
         let each = if self.sampled.is_some() { delta.half() } else { delta };
         let bound = self_bounding::rademacher_mean_upper(n, self.upper(each).value(), range.width(), each);
-        Ok(crate::uniform::up_to(range.width() / 2.0, Guarantee::upper(bound, delta, &EXPECTED)))
+        Ok(Guarantee::upper(bound, delta, &EXPECTED).up_to(range.width() / 2.0))
     }
 
     /// The sample size, the range of the class, and the mean of the draws rounded up.

@@ -6,7 +6,7 @@ use std::f64::consts::{E, LN_2};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use rademacher_classes::{Class, Values};
+use rademacher_classes::Class;
 use rademacher_concentration::round::{down, up};
 use rademacher_concentration::{Range, check};
 
@@ -163,7 +163,7 @@ impl<'a> Entropy<'a> {
             let needs = "a class that declares its growth, its entropy or a dimension";
             return Err(Error::Unsupported { method: "a bound from entropy", needs });
         }
-        let haussler = class.vc_dimension().filter(|_| matches!(values, Values::Two(_))).map(Self::vc);
+        let haussler = class.vc_dimension().filter(|_| values.are_two()).map(Self::vc);
         // A cover at half the distance bounds a packing, but used so it is the weaker bound.
         let packs = growth.is_some() || class.entropy(width).is_none();
         let bound = move |u: f64| {

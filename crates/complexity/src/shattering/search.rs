@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::splits::Splits;
 
 /// The most words that the cells of one node may take.
-const MOST_WORDS: usize = 1 << 24;
+const MAX_WORDS: usize = 1 << 24;
 
 /// The budget ran out.
 struct Exhausted;
@@ -104,7 +104,7 @@ impl Search<'_> {
 
     /// Cuts every cell in two. The smallest come first, since they reject a candidate soonest.
     fn halve(&mut self, cells: &[u64], split: usize) -> Result<Vec<u64>, Exhausted> {
-        if cells.len() > MOST_WORDS / 2 {
+        if cells.len() > MAX_WORDS / 2 {
             return Err(Exhausted);
         }
         self.spend(16 * cells.len() as u64 + 512)?;

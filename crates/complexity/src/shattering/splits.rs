@@ -4,7 +4,7 @@ use rademacher_classes::Column;
 use rayon::prelude::*;
 
 /// The most members times splits that are kept, unless that leaves a row without any.
-const MOST_BITS: usize = 1 << 26;
+const MAX_BITS: usize = 1 << 26;
 
 /// One row and one level.
 struct Split {
@@ -39,7 +39,7 @@ impl Splits {
     pub(super) fn new(rows: usize, columns: &[&Column], gap: f64) -> Self {
         let members = columns.len();
         let bits: Option<Vec<&[u64]>> = columns.iter().map(|column| column.bits()).collect();
-        let most = (MOST_BITS / members / rows).max(1);
+        let most = (MAX_BITS / members / rows).max(1);
         let of_block = |block: usize| {
             let span = 64 * block..rows.min(64 * block + 64);
             match &bits {

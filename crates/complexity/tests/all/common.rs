@@ -6,6 +6,7 @@ use rademacher_classes::{Column, Range, Stream, Table};
 use rademacher_complexity::cover::{Curve, Norm};
 use rademacher_complexity::entropy::Entropy;
 use rademacher_concentration::Delta;
+pub(crate) use rademacher_concentration::vector::dot;
 
 pub(crate) type Vectors = Vec<Vec<f64>>;
 
@@ -59,10 +60,6 @@ pub(crate) fn signed(class: &Vectors) -> Table {
 
 pub(crate) fn mapped(class: &Vectors, map: impl Fn(f64) -> f64) -> Vectors {
     class.iter().map(|f| f.iter().map(|&value| map(value)).collect()).collect()
-}
-
-pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
 pub(crate) fn norm(f: &[f64]) -> f64 {

@@ -77,7 +77,7 @@ impl Window {
 
     /// Replaces each value by its place from −1 to 1 in the window, or by 0 if it is outside.
     #[inline(always)]
-    fn normalise(self, block: &mut [f64]) {
+    fn normalize(self, block: &mut [f64]) {
         let scale = self.radius.recip();
         for value in block {
             *value = if self.holds(*value) { ((*value - self.centre) * scale).clamp(-1.0, 1.0) } else { 0.0 };
@@ -159,7 +159,7 @@ impl Source<'_> {
                 high = high.max(if holds { rank } else { i64::MIN });
             }
             (count, least, greatest) = (count + inside, low, high);
-            window.normalise(block);
+            window.normalize(block);
             sum.add(block, |place| place);
             squares.add(block, |place| place * place);
         });
@@ -178,7 +178,7 @@ impl Source<'_> {
             for value in block.iter_mut() {
                 *value = if window.holds(*value) { *value } else { frame.centre };
             }
-            frame.normalise(block);
+            frame.normalize(block);
             let power = &mut power[..block.len()];
             power.copy_from_slice(block);
             for sum in &mut sums {

@@ -16,7 +16,7 @@ const LN_TOLERANCE: f64 = -18.0;
 /// The number of nodes evaluated together.
 const BATCH: usize = 8;
 /// The integral is cut off after this many batches, whatever that costs in tightness.
-const MOST_BATCHES: usize = 1 << 19;
+const MAX_BATCHES: usize = 1 << 19;
 
 /// An upper bound on the logarithm of the tail. The greatest value is `top > 0`.
 pub(super) fn ln_tail(groups: &[Group], bulk: Option<&Bulk>, top: f64) -> f64 {
@@ -33,7 +33,7 @@ pub(super) fn ln_tail(groups: &[Group], bulk: Option<&Bulk>, top: f64) -> f64 {
     let step = TAU / ((slack - line.cumulant) / s).max((slack + rise) / shift);
 
     let (mut sum, mut best) = (0.5 * (1.0 + libm::expm1(line.error)) / s, 1.0_f64);
-    for batch in 0..MOST_BATCHES {
+    for batch in 0..MAX_BATCHES {
         let times: [f64; BATCH] = std::array::from_fn(|node| (batch * BATCH + node + 1) as f64 * step);
         let mut last = None;
         for (t, singles) in times.into_iter().zip(line.singles_at(times)) {

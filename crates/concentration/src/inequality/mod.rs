@@ -7,7 +7,7 @@ mod sums;
 use std::num::NonZeroU64;
 
 use crate::binomial::MAX_TRIALS;
-use crate::{Delta, Error, Guarantee, Range, Result, Theorem, check, round, search};
+use crate::{Delta, Error, Guarantee, Result, Theorem, check, round, search};
 use shape::Shape;
 
 /// A bound on the deviation of a quantity computed from `n` points, readable in three
@@ -81,8 +81,7 @@ impl Inequality {
         } else {
             search::bisect(self.ceiling, 0.0, |deviation| self.ln_tail_at(n, deviation) <= delta.ln())
         };
-        let guarantee = Guarantee::upper(radius.min(self.ceiling), delta, self.theorem);
-        Range::new(0.0, self.ceiling).map_or(guarantee, |range| guarantee.within(range))
+        Guarantee::upper(radius.min(self.ceiling), delta, self.theorem).up_to(self.ceiling)
     }
 
     /// The least `n` whose [`radius`](Self::radius) is at most `deviation`.

@@ -11,7 +11,7 @@ use super::losses::Variable;
 use super::race::Race;
 
 /// Forecasts stop at this many rows.
-const MOST_ROWS: u64 = 10_000_000_000;
+const MAX_ROWS: u64 = 10_000_000_000;
 
 /// The certificate of a table that holds every row several times.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -51,7 +51,7 @@ pub enum Target {
 /// ```
 pub fn forecast(table: &Table, request: &Request, copies: NonZeroU64) -> Result<Forecast> {
     let rows = copies.get().saturating_mul(table.rows() as u64);
-    check::at_most("rows", rows, MOST_ROWS)?;
+    check::at_most("rows", rows, MAX_ROWS)?;
     let mut race = Race::new(table, request)?;
     race.copies = copies;
     let (regret, contenders) = regret(&race)?;
@@ -88,7 +88,7 @@ pub fn rows_needed(table: &Table, request: &Request, target: Target) -> Result<E
         }
     };
     let rows = table.rows() as u64;
-    let copies = search::least(1, (MOST_ROWS / rows).max(1), |copies| {
+    let copies = search::least(1, (MAX_ROWS / rows).max(1), |copies| {
         achieved(copies).is_ok_and(|value| value <= goal)
     })
     .ok_or(Error::NoSolution {

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use rademacher_concentration::{Range, Result, check};
 
 /// The largest k of a construction.
-const MOST_K: u64 = 1 << 20;
+const MAX_K: u64 = 1 << 20;
 
 /// The step functions on (0, 1] that take each of a list of values on a given number of equal cells.
 ///
@@ -131,7 +131,7 @@ impl Rearrangements {
 }
 
 pub(super) fn check_k(k: u64, least: u64) -> Result<()> {
-    check::at_most("steps k in a construction", k, MOST_K)?;
+    check::at_most("steps k in a construction", k, MAX_K)?;
     let requirement = "at least 1, at least 2 in Lemma 5.11, and at least 5 in the gap example";
     check::parameter("k", k as f64, k >= least, requirement).map(drop)
 }

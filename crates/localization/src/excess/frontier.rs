@@ -3,14 +3,14 @@
 use std::collections::{BinaryHeap, HashMap};
 
 use rademacher_classes::{Finite, Projection};
-use rademacher_concentration::Result;
+use rademacher_concentration::{Result, vector};
 use rademacher_subclass::count::ErrorBound;
 
 /// The largest class, and the largest sample, whose members are listed.
-const MOST_LISTED: usize = 1 << 22;
+const MAX_LISTED: usize = 1 << 22;
 
 /// The most weighted suprema that are taken of a class that is not listed.
-const MOST_LINES: usize = 7;
+const MAX_LINES: usize = 7;
 
 /// A search stops when it is within this share of the maximum, or has used its splits.
 const TOLERANCE: f64 = 1e-3;
@@ -54,7 +54,7 @@ impl<'a> Advantage<'a> {
     /// An upper bound on the advantage of every pattern of `losses` over `chosen`.
     pub(super) fn largest(&mut self, losses: &dyn Projection, chosen: &[f64]) -> Result<f64> {
         let errors = chosen.iter().sum::<f64>() as u64;
-        match losses.as_finite().filter(|losses| losses.members().max(losses.rows()) <= MOST_LISTED) {
+        match losses.as_finite().filter(|losses| losses.members().max(losses.rows()) <= MAX_LISTED) {
             Some(losses) => {
                 let frontier = listed_frontier(losses, chosen, errors);
                 Ok(self.worst(self.rows - errors, FINE_SPLITS, |added| frontier[added as usize])?.upper)
@@ -73,12 +73,12 @@ impl<'a> Advantage<'a> {
         let (mut lines, mut witness) = (Vec::new(), vec![0.0; chosen.len()]);
         let (mut flat, mut steep) = (-4.0, 2.0 + 0.5 * libm::log(self.rows as f64));
         let (mut log_odds, mut attained) = (0.0, self.at(0, 0)?);
-        while lines.len() < MOST_LINES {
+        while lines.len() < MAX_LINES {
             // With few bits in the slope, the sums are exact.
             let slope = (65_536.0 / (1.0 + libm::exp(-log_odds))).round() / 65_536.0;
             let weights: Vec<f64> = chosen.iter().map(|loss| -slope - (1.0 - slope) * loss).collect();
             lines.push((errors as f64 + losses.maximize(&weights, Some(&mut witness)).upper + 1e-6, slope));
-            let shared = witness.iter().zip(chosen).map(|(rival, loss)| rival * loss).sum::<f64>() as u64;
+            let shared = vector::dot(&witness, chosen) as u64;
             let added = witness.iter().sum::<f64>() as u64 - shared;
             attained = attained.max(self.at(errors - shared, added)?);
             let worst = self.worst(self.rows - errors, ROUGH_SPLITS, |added| frontier(&lines, added))?;

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use rademacher_classes::{Column, Projection};
 use rademacher_concentration::{
-    Delta, Guarantee, IID, Range, Result, Theorem, check, kl, round, self_bounding, talagrand,
+    Delta, Guarantee, IID, Range, Result, Theorem, check, kl, round, self_bounding, talagrand, vector,
 };
 
 use super::MEMBER;
@@ -85,13 +85,13 @@ pub fn of_member(
     check::length("losses of the chosen member", losses.rows(), chosen.len())?;
     range.check("losses of the chosen member", 0, chosen)?;
     let near = Near::new(losses, chosen, Signs::new(draws, seed)?)?;
-    let mean = crate::mean(chosen);
+    let mean = vector::mean(chosen);
     let gap = mean + losses.maximize(&vec![-1.0; chosen.len()], None).upper / chosen.len() as f64;
     // Between vectors of two values the square distance is itself a metric.
     let table = losses.as_finite().and_then(|losses| losses.as_table());
     let is_packed =
         table.is_some_and(|table| table.columns().iter().map(Column::bits).all(|bits| bits.is_some()));
-    let across = if is_packed || crate::is_two_valued(losses) { 2.0 } else { 4.0 };
+    let across = if is_packed || losses.values().are_two() { 2.0 } else { 4.0 };
     from_spreads(n, range, gap.max(0.0), delta, |slack, each| {
         let local = near.upper(slack);
         let by_mean = 2.0 * range.width() * (mean + slack - range.low());
@@ -134,5 +134,5 @@ pub fn from_spreads(
             break;
         }
     }
-    Ok(Guarantee::upper(excess, delta, &LOCAL).within(Range::new(0.0, b)?))
+    Ok(Guarantee::upper(excess, delta, &LOCAL).up_to(b))
 }

@@ -13,7 +13,7 @@ const ABOVE_FLOOR: Theorem = Theorem {
 };
 
 /// The most rows in the Gram matrix.
-const MOST_ROWS: usize = 4_000;
+const MAX_ROWS: usize = 4_000;
 
 /// The excess square risk of a [`kernel_regression`](rademacher_subclass::sparse::kernel_regression)
 /// that was fitted on this `sample` and range of `labels`.
@@ -57,7 +57,7 @@ pub fn sparse_regression(
     let Ranked { ranks, inner } = &fit.certified.predictor;
     let mut rows: Vec<usize> = (0..sample.rows()).filter(|row| !fit.set_aside.contains(row)).collect();
     Stream::new(seed, 1).shuffle(&mut rows);
-    let some = sample.select(&rows[..rows.len().min(MOST_ROWS)])?;
+    let some = sample.select(&rows[..rows.len().min(MAX_ROWS)])?;
     // In units of the width, from the middle of the range.
     let centred =
         some.labels_within(labels)?.iter().map(|label| (label - labels.low()) / labels.width() - 0.5);

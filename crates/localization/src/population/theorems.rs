@@ -30,7 +30,7 @@ const PEAK_LOWER: Theorem =
     known("peak-lower", "docs/math/localization.md, after Philips (2005), Theorem 5.10");
 
 /// The most levels that are peeled off around a peak.
-const MOST_LEVELS: u64 = 1 << 14;
+const MAX_LEVELS: u64 = 1 << 14;
 
 /// What the true ξ and ξ′ of a star-shaped Bernstein class imply about a sample.
 ///
@@ -206,8 +206,8 @@ impl Theorems {
     fn most_levels(&self, others: u64, holds: impl Fn(u64, Delta) -> bool) -> Option<u64> {
         let holds =
             |count: u64| holds(count, self.delta.split(NonZeroU64::MIN.saturating_add(count + others - 1)));
-        let count = search::least(0, MOST_LEVELS, |count| !holds(count))
-            .map_or(Some(MOST_LEVELS), |first| first.checked_sub(1));
+        let count = search::least(0, MAX_LEVELS, |count| !holds(count))
+            .map_or(Some(MAX_LEVELS), |first| first.checked_sub(1));
         count.filter(|&count| holds(count))
     }
 }

@@ -9,6 +9,7 @@ use std::num::NonZeroU64;
 
 use rademacher_classes::real::{Gram, Spectrum};
 use rademacher_complexity::ellipsoid::{Decay, kernel_local_rademacher_abs};
+use rademacher_concentration::vector::dot;
 use rademacher_concentration::{Result, check, round, search};
 
 /// The sets {g : ‖g‖ ≤ radius, Pₙg² ≤ second moment} on one sample.
@@ -72,7 +73,7 @@ pub fn ball_supremum(spectrum: &Spectrum, weights: &[f64], radius: f64, second_m
         check::positive("the second moment", second_moment)? / check::positive("the radius", radius)?.powi(2);
     // Each direction has a squared weight, and the ratio of the two squared semi-axes along it.
     let direction = |(value, vector): (&f64, &[f64])| {
-        let weight: f64 = vector.iter().zip(weights).map(|(entry, weight)| entry * weight).sum();
+        let weight = dot(vector, weights);
         (weight * weight, (unit * rows / value).clamp(1e-140, 1e140))
     };
     let directions: Vec<_> = spectrum.values().iter().zip(spectrum.vectors()).map(direction).collect();

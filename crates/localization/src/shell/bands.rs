@@ -6,15 +6,15 @@
 use std::ops::Range;
 
 use rademacher_classes::{Bracket, Finite, Projection, SignBlock, Table};
-use rademacher_concentration::{Result, check};
+use rademacher_concentration::{Result, check, vector};
 use rayon::prelude::*;
 
 use super::moments::Moments;
 use super::{Signs, larger};
 
 /// The most signed sums that one thread holds at a time, and the most that are kept.
-const MOST_HELD: usize = 1 << 22;
-const MOST_KEPT: u64 = 1 << 26;
+const MAX_HELD: usize = 1 << 22;
+const MAX_KEPT: u64 = 1 << 26;
 
 /// Dropping this many bits of a float leaves 256 bands in each octave.
 const FINEST_SHIFT: u32 = 44;
@@ -43,7 +43,7 @@ impl Bands {
     pub(super) fn new(class: &dyn Finite, centre: Option<&[f64]>, signs: Signs, exact: bool) -> Result<Self> {
         let Moments { means, squares } = Moments::new(class, centre);
         let floor = class.values().range().width() / class.rows() as f64;
-        let origin = centre.map_or(0.0, crate::mean);
+        let origin = centre.map_or(0.0, vector::mean);
         let key = |mean: f64| {
             let bits = ((mean - origin).abs() + floor).to_bits() as i64;
             if mean < origin { -bits } else { bits }
@@ -61,7 +61,7 @@ impl Bands {
             keys.iter_mut().for_each(|key| *key >>= 1);
             keys.dedup();
         }
-        check::at_most("pairs of a mean and a draw", keys.len() as u64 * signs.draws as u64, MOST_KEPT)?;
+        check::at_most("pairs of a mean and a draw", keys.len() as u64 * signs.draws as u64, MAX_KEPT)?;
         let band = |&mean: &f64| keys.partition_point(|&other| other < key(mean) >> shift) as u32;
         let band_of: Vec<u32> = means.par_iter().with_min_len(4_096).map(band).collect();
         let mut each = vec![Band { least: f64::INFINITY, most: f64::NEG_INFINITY, square: 0.0 }; keys.len()];
@@ -88,7 +88,7 @@ impl Bands {
 fn by_draw(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> (Vec<f64>, f64) {
     let members = band_of.len();
     // Only a table's kernel gains from many draws at once. For the rest, the sums should stay in cache.
-    let held = if class.as_table().is_some() { MOST_HELD } else { MOST_HELD / 16 };
+    let held = if class.as_table().is_some() { MAX_HELD } else { MAX_HELD / 16 };
     let fitting = (held / members).min((1 << 26) / class.rows()).clamp(1, 256);
     let block = (1 << fitting.ilog2()).min(signs.draws.div_ceil(2).next_power_of_two());
     let share = signs.draws.div_ceil(block).div_ceil(rayon::current_num_threads()) * block;

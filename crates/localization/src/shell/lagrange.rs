@@ -4,6 +4,7 @@
 //! sup (t − λ m) + λ `most`. The suprema are computed once, on a grid of λ.
 
 use rademacher_classes::Projection;
+use rademacher_concentration::vector;
 use rayon::prelude::*;
 
 use super::{Signs, scaling};
@@ -32,7 +33,7 @@ impl Envelope {
         let line = |slope: f64| {
             let tilted: Vec<f64> = weights.iter().map(|weight| weight - slope).collect();
             let supremum = class.maximize(&tilted, Some(&mut witness));
-            let mean = crate::mean(&witness);
+            let mean = vector::mean(&witness);
             Line { slope, height: supremum.upper / rows, mean, sum: supremum.lower / rows + slope * mean }
         };
         Self(halvings.chain([0.0]).map(line).collect())

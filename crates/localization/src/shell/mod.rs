@@ -145,9 +145,7 @@ impl Signs {
     }
 
     fn weights(self, rows: usize, draw: usize) -> Vec<f64> {
-        let mut weights = vec![0.0; rows];
-        SignBlock::random(rows, draw as u64..draw as u64 + 1, self.seed).unpack(0, &mut weights);
-        weights
+        SignBlock::random(rows, draw as u64..draw as u64 + 1, self.seed).weights(0..1)
     }
 }
 

@@ -4,7 +4,7 @@ use rademacher_classes::{Column, Finite, Range, Table};
 use rayon::prelude::*;
 
 /// The most values that are listed to find the distances of a class that is not a table.
-const MOST_LISTED: usize = 1 << 28;
+const MAX_LISTED: usize = 1 << 28;
 
 /// Pₙf and an upper bound on Pₙ(f − centre)², for every member.
 pub(super) struct Moments {
@@ -27,7 +27,7 @@ impl Moments {
         };
         let zero = vec![0.0; rows];
         let centre = centre.unwrap_or(&zero);
-        let squares = if crate::is_two_valued(class) || class.members().saturating_mul(rows) > MOST_LISTED {
+        let squares = if class.values().are_two() || class.members().saturating_mul(rows) > MAX_LISTED {
             let (weights, constant) = chord(range, centre);
             averages(&weights, constant)
         } else {

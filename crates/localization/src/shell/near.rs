@@ -1,7 +1,7 @@
 //! The members whose sample mean is not much above that of a chosen one, centred on it.
 
 use rademacher_classes::{Bracket, Column, Projection, SignBlock, Table};
-use rademacher_concentration::Result;
+use rademacher_concentration::{Result, vector};
 
 use super::bands::Bands;
 use super::lagrange::Envelope;
@@ -35,7 +35,7 @@ impl Near {
             let sets = bands.each.iter().zip(bands.maxima.chunks_exact(signs.draws)).map(|(band, maxima)| {
                 best.iter_mut().zip(maxima).for_each(|(best, &sum)| *best = larger(*best, sum));
                 square = larger(square, band.square);
-                (band.least, Local { average: crate::mean(&best) + bands.error, square })
+                (band.least, Local { average: vector::mean(&best) + bands.error, square })
             });
             Sets::Listed(sets.collect())
         } else {
@@ -55,7 +55,7 @@ impl Near {
             sums.iter().map(|sum| sum.lower).sum::<f64>()
         };
         let centre_average = signs.map(rows, total).iter().sum::<f64>() / (rows as f64 * signs.draws as f64);
-        Ok(Self { centre_mean: crate::mean(centre), centre_average, sets })
+        Ok(Self { centre_mean: vector::mean(centre), centre_average, sets })
     }
 
     /// Upper bounds for the set with this `slack` s.

@@ -51,12 +51,7 @@ pub(crate) fn members(class: &dyn Projection) -> Vec<Vec<f64>> {
 /// The signs that the library draws from `seed`.
 pub(crate) fn signs(rows: usize, draws: u64, seed: u64) -> Vec<Vec<f64>> {
     let block = SignBlock::random(rows, 0..draws, seed);
-    let draw = |draw| {
-        let mut signs = vec![0.0; rows];
-        block.unpack(draw, &mut signs);
-        signs
-    };
-    (0..draws as usize).map(draw).collect()
+    (0..draws as usize).map(|draw| block.weights(draw..draw + 1)).collect()
 }
 
 pub(crate) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {

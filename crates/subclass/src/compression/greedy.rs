@@ -7,7 +7,7 @@ use rademacher_concentration::{Delta, Error, Range, Result, check};
 use super::{Compressed, CompressionBound, Kept, Scheme, certify_loss, risk_outside};
 
 /// The most rows that are tried. Each costs one fit and one pass over the sample.
-const MOST_STEPS: usize = 2_000;
+const MAX_STEPS: usize = 2_000;
 
 /// Trains a deterministic learner on a growing set of rows, adding the worst-fitted row each time,
 /// and keeps the set with the best bound.
@@ -75,7 +75,7 @@ impl<L: Learner> Scheme for Greedy<L> {
         // Before any predictor exists every row is fitted equally badly.
         let mut losses = vec![1.0; sample.rows()];
         let (mut best, mut least, mut stale) = (Err(Error::Empty { what: "rows" }), f64::INFINITY, 0);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let Some(row) = worst(&losses, &tried) else { break };
             let place = rows.partition_point(|&other| other < row);
             rows.insert(place, row);

@@ -14,8 +14,8 @@ pub use greedy::Greedy;
 use std::num::NonZeroU64;
 
 use rademacher_classes::compose::Loss;
-use rademacher_classes::{Labelled, Points, Predictor, Sample};
-use rademacher_concentration::{Delta, Guarantee, Range, Result, check, round};
+use rademacher_classes::{Labelled, Predictor, Sample};
+use rademacher_concentration::{Delta, Guarantee, Range, Result, check, round, vector};
 
 use crate::Certified;
 
@@ -129,13 +129,13 @@ pub fn certify_loss<S: Scheme>(
     let bound = match scheme.stability() {
         Stability::None => general(delta),
         Stability::Always => CompressionBound::stable(n, size, delta),
-        Stability::OnDistinctPoints if are_distinct(sample.points()) => {
+        Stability::OnDistinctPoints if sample.points().repeats().len() == sample.rows() => {
             CompressionBound::stable(n, size, delta.half())
         }
         Stability::OnDistinctPoints => general(delta.half()),
     }?;
     let mut losses = loss.of(&predictor, sample)?;
-    let training_loss = losses.iter().sum::<f64>() / losses.len() as f64;
+    let training_loss = vector::mean(&losses);
     let risk = risk_outside(&bound, &kept.rows, &mut losses, loss, range)?;
     let risk = Guarantee::upper(risk.value(), delta, risk.theorem()).within(range);
     Ok(Compressed { certified: Certified { predictor, training_loss, risk }, kept })
@@ -158,11 +158,4 @@ fn risk_outside(
     let rounding = 1.0 + losses.len() as f64 * f64::EPSILON;
     let scaled = bound.loss_risk(total * rounding / range.high())?;
     Ok(Guarantee::upper(round::up(scaled.value() * range.high()), bound.delta, scaled.theorem()))
-}
-
-fn are_distinct(points: &Points) -> bool {
-    let mut rows: Vec<&[f64]> = points.iter().collect();
-    // Points are finite, so every two are ordered.
-    rows.sort_unstable_by(|left, right| left.partial_cmp(right).unwrap_or(std::cmp::Ordering::Equal));
-    rows.array_windows().all(|[left, right]| left != right)
 }

@@ -7,7 +7,6 @@ use rademacher_concentration::{Delta, Guarantee, IID, Range, Result, Theorem, ch
 use super::ghost;
 use crate::Size;
 use crate::framework::DECLARED;
-use crate::paired::deviation_within;
 
 const DEVIATION: Theorem = Theorem {
     name: "subclass-deviation",
@@ -74,7 +73,7 @@ impl DeviationBound {
         let (budget, slack) =
             if escape == 0.0 { (delta, 0.0) } else { (delta.half(), ghost_slack(ghost, range)) };
         let value = slack + split_deviation(n, ghost, range, ghost::level(budget, ln_size, escape)?);
-        let deviation = deviation_within(range, value, delta, &DEVIATION)?;
+        let deviation = Guarantee::upper(round::up(value), delta, &DEVIATION).up_to(range.width());
         Ok(Self { n, ghost, range, ln_size, escape, deviation })
     }
 

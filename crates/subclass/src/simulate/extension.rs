@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rademacher_concentration::{Result, check};
 
-const MOST_SUBSAMPLES: u64 = 1_000_000;
+const MAX_SUBSAMPLES: u64 = 1_000_000;
 
 /// The union of `subclass` over every ordered choice of `n` of the `points`, in rising order: the
 /// symmetric extension (Philips 2005, equation 4.6).
@@ -31,7 +31,7 @@ pub fn symmetric_extension<P: Clone, M: Ord>(
     )?;
     let choices =
         (points.len() - n + 1..=points.len()).fold(1_u64, |count, left| count.saturating_mul(left as u64));
-    check::at_most("ordered subsamples", choices, MOST_SUBSAMPLES)?;
+    check::at_most("ordered subsamples", choices, MAX_SUBSAMPLES)?;
     let mut union = BTreeSet::new();
     arrange(&mut points.to_vec(), 0, n, &mut |sample| union.extend(subclass(sample)));
     Ok(union.into_iter().collect())

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rademacher_classes::Stream;
+use rademacher_concentration::vector::{dot, mean, squares_about};
 use rademacher_concentration::{Estimate, Result, check};
 
 use super::{Simulation, losses};
@@ -121,8 +122,7 @@ impl<P: Clone + Sync> Simulation<'_, P> {
             trial.magnitude = values.iter().fold(trial.magnitude, |most, value| most.max(value.abs()));
             trial.norm = trial.norm.max(mean_square(&values[..n], 0.0).sqrt());
             for (supremum, signs) in suprema.iter_mut().zip(signs.chunks_exact(n)) {
-                let sum: f64 = signs.iter().zip(&values).map(|(sign, value)| sign * value).sum();
-                *supremum = supremum.max(sum.abs() / n as f64);
+                *supremum = supremum.max(dot(signs, &values).abs() / n as f64);
             }
         }
         trial.large_process = f64::from(suprema[0] >= t / 4.0);
@@ -131,10 +131,6 @@ impl<P: Clone + Sync> Simulation<'_, P> {
     }
 }
 
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
 fn mean_square(values: &[f64], centre: f64) -> f64 {
-    values.iter().map(|value| (value - centre) * (value - centre)).sum::<f64>() / values.len() as f64
+    squares_about(values, centre) / values.len() as f64
 }

@@ -6,6 +6,9 @@ use std::num::NonZeroU64;
 use rademacher_concentration::binomial::{clopper_pearson_upper, ln_choose};
 use rademacher_concentration::{Delta, Guarantee, IID, Range, Result, Theorem, bounded_mean, check, kl};
 
+// The length of a count k ≥ 0 is the logarithm of its share in a union.
+use crate::framework::ln_shares as of_count;
+
 const DESCRIPTION: Theorem = Theorem {
     name: "compression-description",
     source: "docs/math/sparse.md, after Philips (2005), section 4.3.3",
@@ -105,11 +108,6 @@ impl Guess {
     pub(super) fn losses(self, mean: f64, square: f64, top: f64, nats: f64) -> f64 {
         mean + (2.0 * (square - mean * mean).max(0.0) * self.price(nats)).sqrt() + top * self.price(nats)
     }
-}
-
-/// The length of a count k ≥ 0, whose weight is that of [`share`](crate::share).
-pub(super) fn of_count(count: u64) -> f64 {
-    libm::log((count as f64 + 1.0) * (count as f64 + 2.0))
 }
 
 /// The length of any whole number.

@@ -29,7 +29,7 @@ pub use ranks::{Ranked, Ranks};
 
 use rademacher_classes::compose::Loss;
 use rademacher_classes::{Labelled, Points, Predictor, Sample, Stream};
-use rademacher_concentration::{Delta, Guarantee, Range, Result, check};
+use rademacher_concentration::{Delta, Guarantee, Range, Result, check, vector};
 
 use crate::Certified;
 
@@ -127,7 +127,7 @@ impl<'a> Shuffled<'a> {
         delta: Delta,
     ) -> Result<Sparse<P>> {
         let losses = range.map_or(Loss::ZERO_ONE, |_| Loss::SQUARE).of(&predictor, self.sample)?;
-        let training_loss = losses.iter().sum::<f64>() / losses.len() as f64;
+        let training_loss = vector::mean(&losses);
         let tested = (self.tested(&losses, kept), range);
         Ok(Sparse {
             certified: Certified { predictor, training_loss, risk: risk(description, &tested, delta)? },

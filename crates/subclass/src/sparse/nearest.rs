@@ -11,7 +11,7 @@ use super::{Description, Ranked, SEARCHED, Shuffled, Sparse, distances};
 /// Every prototype is one of this many first rows.
 const POOL: usize = 1_024;
 
-const MOST_PROTOTYPES: usize = 128;
+const MAX_PROTOTYPES: usize = 128;
 
 /// The search ends once this many prototypes in a row have not helped.
 const PATIENCE: usize = 8;
@@ -71,7 +71,7 @@ impl Search {
                 *best = (bound, kept.to_vec());
             }
         };
-        while kept.len() < MOST_PROTOTYPES.min(best.1.len() + PATIENCE) && self.add(&mut kept).is_some() {
+        while kept.len() < MAX_PROTOTYPES.min(best.1.len() + PATIENCE) && self.add(&mut kept).is_some() {
             self.swap((kept.len() - 1).min(4), &mut kept);
             offer(&mut best, &kept);
         }

@@ -6,7 +6,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::code::{self, Guess};
 
-const MOST_TERMS: usize = 96;
+const MAX_TERMS: usize = 96;
 
 /// The search ends once this many terms in a row have not helped.
 const PATIENCE: usize = 8;
@@ -68,7 +68,7 @@ pub(super) fn search<T: Terms>(terms: &mut T, labels: &[f64], goal: Goal, guess:
     let mut best = Rounded { whole: vec![0], exponent: 0, nats: 0.0, guess: 0.0 };
     path.judge(terms, &mut best, &vec![0.0; labels.len()]);
     let mut last_gain = 0;
-    for turn in 0..=MOST_TERMS {
+    for turn in 0..=MAX_TERMS {
         let Some(factor) = path.refit() else { break };
         let rounded = path.round(terms, &factor);
         if rounded.guess < best.guess {

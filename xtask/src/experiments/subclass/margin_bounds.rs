@@ -27,7 +27,7 @@ const SIGNAL: f64 = 0.6;
 const SPREAD: f64 = 0.3;
 const NOISE: f64 = 0.4;
 
-fn normalise(vector: &mut [f64]) {
+fn normalize(vector: &mut [f64]) {
     let length = vector.iter().map(|value| value * value).sum::<f64>().sqrt();
     vector.iter_mut().for_each(|value| *value /= length);
 }
@@ -39,10 +39,10 @@ fn trial(rows: usize, features: usize, seed: u64) -> (f64, Vec<f64>) {
     for point in points.chunks_exact_mut(features) {
         point[0] = SIGNAL + SPREAD * stream.normal();
         point[1..].fill_with(|| each * stream.normal());
-        normalise(point);
+        normalize(point);
         direction.iter_mut().zip(point).for_each(|(sum, value)| *sum += *value);
     }
-    normalise(&mut direction);
+    normalize(&mut direction);
     let along = direction[0];
     let spread = libm::hypot(SPREAD * along, each * (1.0 - along * along).max(0.0).sqrt());
     let margin = |point: &[f64]| point.iter().zip(&direction).map(|(value, weight)| value * weight).sum();
