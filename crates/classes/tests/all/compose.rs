@@ -134,3 +134,28 @@ fn a_loss_class_with_no_exact_supremum_points_to_contraction() -> Result<()> {
     assert!(matches!(LossClass::zero_one(ConvexHull(Thresholds)), Err(Error::Unsupported { .. })));
     Ok(())
 }
+
+/// Thresholds, declaring a bound on their covers that depends on the scale.
+struct Covered;
+
+impl Class<Points> for Covered {
+    fn values(&self) -> Values {
+        Values::BINARY
+    }
+
+    fn project<'a>(&'a self, points: &'a Points) -> Result<Box<dyn Projection + 'a>> {
+        Thresholds.project(points)
+    }
+
+    fn entropy(&self, scale: f64) -> Option<f64> {
+        Some(scale.powi(-2).ln_1p())
+    }
+}
+
+#[test]
+fn wrappers_cover_their_class_at_a_finer_scale() -> Result<()> {
+    assert_abs_diff_eq!(StarHull(Covered).entropy(0.125).unwrap(), f64::ln(257.0 * 8.0), epsilon = 1e-12);
+    let squares = LossClass::new(Covered, Loss::SQUARE, Range::UNIT)?;
+    assert_abs_diff_eq!(squares.entropy(0.5).unwrap(), 17_f64.ln(), epsilon = 1e-12);
+    Ok(())
+}

@@ -3,8 +3,8 @@
 use approx::assert_relative_eq;
 use rademacher_classes::combinatorial::Thresholds;
 use rademacher_classes::compose::{ConvexHull, StarHull};
-use rademacher_classes::real::{hoelder_fat_dimension, variation_fat_dimension};
-use rademacher_classes::{Points, Range};
+use rademacher_classes::real::{Monotone, hoelder_fat_dimension, variation_fat_dimension};
+use rademacher_classes::{Class, Points, Projection, Range, Values};
 use rademacher_complexity::entropy::{Chain, Entropy};
 use rademacher_complexity::{Result, links, rates};
 
@@ -156,5 +156,37 @@ fn rates_have_their_exponents() -> Result<()> {
     assert_eq!(rates::sample_size_from_fat(1.0)?.to_string(), "of order (1/eps)^1.5 ln(1/eps)^2");
     assert_eq!(rates::convex_hull_sample_size(3).exponent, 1.75);
     assert!(rates::sample_size_from_fat(2.0).is_err());
+    Ok(())
+}
+
+/// Thresholds, declaring a bound on their covers that depends on the scale.
+struct Covered;
+
+impl Class<Points> for Covered {
+    fn values(&self) -> Values {
+        Values::BINARY
+    }
+
+    fn project<'a>(&'a self, points: &'a Points) -> Result<Box<dyn Projection + 'a>> {
+        Thresholds.project(points)
+    }
+
+    fn ln_growth(&self, n: u64) -> Option<f64> {
+        Thresholds.ln_growth(n)
+    }
+
+    fn entropy(&self, scale: f64) -> Option<f64> {
+        Some(scale.powi(-2).ln_1p())
+    }
+}
+
+#[test]
+fn declared_covers_and_dimensions_are_read_at_a_finer_scale() -> Result<()> {
+    let n = size(1_000);
+    assert_relative_eq!(Entropy::declared(&Covered, n)?.at(0.5), 17_f64.ln(), max_relative = 1e-12);
+    let monotone = Monotone::new(Range::UNIT);
+    let fat = monotone.fat_dimension(0.3 / 4.0).unwrap() as f64;
+    let expected = Entropy::from_fat_dimension(n, Range::UNIT, |_| fat).at(0.3);
+    assert_relative_eq!(Entropy::declared(&monotone, n)?.at(0.3), expected, max_relative = 1e-12);
     Ok(())
 }

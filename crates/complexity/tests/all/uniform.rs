@@ -5,7 +5,8 @@ use rademacher_classes::combinatorial::Thresholds;
 use rademacher_classes::simulate::Population;
 use rademacher_classes::{Class, Points, Range, Stream};
 use rademacher_complexity::entropy::Entropy;
-use rademacher_complexity::{Result, averages, links, uniform};
+use rademacher_complexity::{Result, averages, links, uniform, variance};
+use rademacher_concentration::{kl, self_bounding};
 
 use crate::common::*;
 
@@ -132,4 +133,22 @@ fn mendelsons_theorem_2_1_holds_with_the_constant_six() {
     };
     assert_relative_eq!(least(6.0), 1.545, max_relative = 0.002);
     assert!(least(5.0) < 1.0);
+}
+
+#[test]
+fn the_measured_variance_bound_pays_for_each_of_its_events() -> Result<()> {
+    let (n, class) = (size(2_001), table(&vectors(1, 30, 2_001, |u| f64::from(u < 0.05)), Range::UNIT));
+    let (average, third) = (averages::rademacher(&class, size(64), 1)?, delta(0.01));
+    let expected =
+        self_bounding::rademacher_mean_upper(n, average.upper(delta(0.005)).value(), 1.0, delta(0.005));
+    assert_relative_eq!(average.expected_upper(third)?.value(), expected, max_relative = 1e-12);
+    let largest =
+        0.5 * kl::inverse_upper(2.0 * variance::largest(&class) * 1.000_5, third.ln_inverse() / 1e3)?;
+    assert_relative_eq!(variance::largest_upper(&class, third)?.value(), largest, max_relative = 1e-12);
+    assert_relative_eq!(
+        uniform::from_average_and_variance(&class, &average, delta(0.03))?.value(),
+        uniform::from_expected_and_variance(n, expected, largest, Range::UNIT, third)?.value(),
+        max_relative = 1e-12
+    );
+    Ok(())
 }

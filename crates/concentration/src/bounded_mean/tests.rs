@@ -1,3 +1,4 @@
+use num_complex::Complex64;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -124,5 +125,31 @@ fn bad_samples_are_refused_with_their_row() {
                 Err(crate::Error::OutOfRange { row: 2_000, .. })
             ));
         }
+    }
+}
+
+#[test]
+fn screening_never_dismisses_a_level_below_the_clopper_pearson_limit() {
+    for n in [1_000, 1_000_000, 1_000_000_000_000_u64] {
+        for delta in [0.05, 1e-300].map(|delta| Delta::new(delta).unwrap()) {
+            let ones = 3 * n / 10;
+            let limit = binomial::clopper_pearson_upper(n.try_into().unwrap(), ones, delta).unwrap().value();
+            let summary = Summary::from_counts(&[(0.0, n - ones), (1.0, ones)], Range::UNIT, delta).unwrap();
+            let step = 1e-4 * (limit - 0.3);
+            assert!(summary.reaches(limit - step) && !summary.reaches(limit + step), "{n}, {delta:?}");
+        }
+    }
+}
+
+#[test]
+fn the_series_is_within_its_stated_error() {
+    let values = hard_sample(0, 5_000, &mut ChaCha8Rng::seed_from_u64(5));
+    let bulk = summary(&values, 0.05).bulk.unwrap();
+    assert_eq!(bulk.count, 5_000.0);
+    for z in [Complex64::new(0.65, 0.0), Complex64::new(0.3, 0.6)] {
+        let term = |value: &f64| -((1.0 - z * value) / (1.0 - z * bulk.centre)).ln();
+        let (series, error) = bulk.series(z).unwrap();
+        let missed = (values.iter().map(term).sum::<Complex64>() - series).norm();
+        assert!(1e-3 * error < missed && missed <= error, "{missed} of {error}");
     }
 }

@@ -7,8 +7,11 @@ use rademacher_classes::real::{Kernel, KernelBall, KernelLeastSquares};
 use rademacher_classes::simulate::{NoisyThreshold, Population};
 use rademacher_classes::{Class, Columns, Labelled, Learner, Points, Range, Sample, Stream, Values};
 use rademacher_complexity::averages::monte_carlo_error;
+use rademacher_concentration::kl;
 use rademacher_localization::excess::{self, ErrorExcess, Spread};
+use rademacher_subclass::count::ErrorBound;
 use rademacher_subclass::fixed::growth;
+use rademacher_subclass::sparse::kernel_regression;
 
 use crate::support::{
     Outcome, Unlisted, correlation, count, delta, mean, members, noisy_sample, random_table, signs,
@@ -169,5 +172,28 @@ fn least_squares_over_a_ball_is_the_local_bound_with_its_eigenvalues() -> Outcom
     assert!(
         default < bound.value() && excess::least_squares(ball, &sample, Range::UNIT, 0.0, delta()).is_err()
     );
+    Ok(())
+}
+
+#[test]
+fn fixed_and_added_errors_each_get_half_of_delta() -> Outcome {
+    let (n, size, half) = (count(1_000), growth(&Thresholds)?, delta().half());
+    let fixed = ErrorBound::anticipating(&[0.0, 0.1, 0.05], n, &size, half)?.risk(30)?.value();
+    let kept = ErrorBound::anticipating(&[0.9, 0.95], n, &size, half)?.risk(980)?.value();
+    let found = ErrorExcess::new(n, &size, delta())?.against(30, 20)?;
+    assert_abs_diff_eq!(found, fixed - 1.0 + kept, epsilon = 1e-12);
+    Ok(())
+}
+
+#[test]
+fn a_sparse_regression_shares_delta_between_its_risk_and_the_floor() -> Outcome {
+    // The feature says nothing, so the least mean loss is the variance of the labels.
+    let sample = Labelled::new(Points::line(vec![0.0; 400])?, [0.0, 1.0].repeat(200))?;
+    let fit = kernel_regression(&sample, Range::UNIT, delta(), 0)?;
+    let ones = (200 - fit.set_aside.iter().filter(|&row| row % 2 == 1).count()) as f64 / 360.0;
+    let floor =
+        2.25 * kl::mean_lower(count(360), ones * (1.0 - ones) / 2.25, delta().split(count(12)))?.value();
+    let found = excess::sparse_regression(&fit, &sample, Range::UNIT, delta(), 0)?.value();
+    assert_abs_diff_eq!(found, fit.risk(delta().half())?.value() - floor, epsilon = 1e-5);
     Ok(())
 }

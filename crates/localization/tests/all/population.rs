@@ -5,7 +5,7 @@ use rademacher_classes::combinatorial::Thresholds;
 use rademacher_classes::compose::{ExcessLoss, LossClass};
 use rademacher_classes::simulate::{NoisyThreshold, Population};
 use rademacher_classes::{Class, Points, Range, Stream, Table};
-use rademacher_concentration::{Delta, Side, binomial};
+use rademacher_concentration::{Delta, Side, binomial, search, talagrand};
 use rademacher_localization::population::{Profile, Theorems};
 use rademacher_localization::{Bernstein, rstar};
 
@@ -149,5 +149,17 @@ fn theorem_5_10_brackets_the_peak_of_figure_5_11() -> Outcome {
     assert!((1.0..1.05).contains(&(upper * n)) && (0.75..0.9).contains(&(lower * n)), "{lower}, {upper}");
     assert!(theorems.peak_lower(xi, 1.0 / n, 1.05, 0.01 / n, 1.0)?.is_vacuous());
     assert!(theorems.peak_upper(|r| r / 2.0, 0.1, 1.05)?.is_vacuous());
+    Ok(())
+}
+
+#[test]
+fn the_peak_and_the_floor_each_pay_for_an_event() -> Outcome {
+    let (n, half) = (count(10_000), delta().half());
+    let theorems = Theorems::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
+    let gain = talagrand::lower(n, 0.2, 0.01, 2.0, half) - 0.01;
+    let most = search::bisect(0.0, 1.0, |deviation| talagrand::upper(n, deviation, 1e-3, 2.0, half) < gain);
+    let bound = |xi_up_to| theorems.peak_lower(|_| 0.2, 0.01, 1.05, 1e-3, xi_up_to);
+    assert_eq!(bound(0.999 * most)?.value(), 1e-3);
+    assert!(bound(1.001 * most)?.is_vacuous());
     Ok(())
 }

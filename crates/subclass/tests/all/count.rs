@@ -154,3 +154,16 @@ proptest! {
         prop_assert!(risk >= binomial::clopper_pearson_upper(rows(n), errors, delta).unwrap().value());
     }
 }
+
+#[test]
+fn the_two_plans_of_the_default_share_delta() {
+    let (n, size) = (rows(1_000), |points| ln_sauer_sum(points, 10));
+    let plans = [([0.0, 0.1, 0.5], 15.0 / 16.0), ([0.65, 0.85, 0.95], 1.0 / 16.0)].map(|(shares, part)| {
+        ErrorBound::anticipating(&shares, n, &size, Delta::new(0.05 * part).unwrap()).unwrap()
+    });
+    let default = ErrorBound::new(n, &size, delta()).unwrap();
+    for errors in (0..1_000).step_by(25) {
+        let [usual, reserve] = plans.map(|plan| plan.risk(errors).unwrap().value());
+        close(default.risk(errors).unwrap().value(), usual.min(reserve), 1e-12);
+    }
+}

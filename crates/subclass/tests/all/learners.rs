@@ -7,6 +7,7 @@ use rademacher_classes::simulate::Population;
 use rademacher_classes::{Labelled, Learner, Points, Predictor, Range, Sample, Stream};
 use rademacher_concentration::{Guarantee, Result, binomial};
 use rademacher_subclass::compression::{CompressionBound, Greedy, Kept, Scheme, certify};
+use rademacher_subclass::count::ErrorBound;
 use rademacher_subclass::margin::{MarginBound, boosted_stumps, kernel_classifier};
 use rademacher_subclass::{Certified, fixed, share};
 
@@ -233,4 +234,33 @@ fn one_row_gives_a_vacuous_bound_and_no_error() {
     );
     assert!(certify(&CondensedNeighbour, &sample, delta()).unwrap().certified.risk.is_vacuous());
     assert!(Greedy::new(CondensedNeighbour, delta()).certify(&sample).unwrap().certified.risk.is_vacuous());
+}
+
+/// 200 distinct points on a line, of which the upper half have the label 1.
+fn halves() -> Labelled {
+    let labels = (0..200).map(|row| f64::from(row >= 100)).collect();
+    Labelled::new(Points::line((0..200).map(f64::from).collect()).unwrap(), labels).unwrap()
+}
+
+#[test]
+fn stability_on_distinct_points_gets_half_of_delta() {
+    let fit = certify(&CondensedNeighbour, &halves(), delta()).unwrap();
+    let stable = CompressionBound::stable(rows(200), fit.kept.rows.len() as u64, delta().half()).unwrap();
+    assert_eq!(fit.certified.risk.value(), stable.risk(0).unwrap().value());
+}
+
+#[test]
+fn the_count_of_votes_gets_half_of_delta() {
+    // There are 2n stumps on n points, and three ways to read one voter.
+    let count = ErrorBound::new(rows(200), &|points| (6.0 * points as f64).ln(), share(delta().half(), 0));
+    let expected = count.unwrap().risk(0).unwrap().value();
+    close(boosted_stumps(10, &halves(), delta()).unwrap().risk.value(), expected, 1e-9);
+}
+
+#[test]
+fn kernels_share_delta() {
+    let (kernel, sample) = (Kernel::gaussian(50.0).unwrap(), halves());
+    let alone = kernel_classifier(&[kernel], &sample, delta().half()).unwrap().risk;
+    assert!(!alone.is_vacuous());
+    assert_eq!(kernel_classifier(&[kernel; 2], &sample, delta()).unwrap().risk.value(), alone.value());
 }

@@ -138,3 +138,21 @@ fn both_forms_of_the_bound_agree_on_zeros_and_ones() {
     close(description.loss_risk(&losses, Range::UNIT, delta()).unwrap().value(), exact, 1e-6);
     assert!(description.loss_risk(&[], Range::UNIT, delta()).unwrap().is_vacuous());
 }
+
+#[test]
+fn a_kernel_regression_pays_for_its_unit_and_its_cut_off_too() {
+    let sample = square(1_000, 6, |x, _, _| 0.4 * (6.0 * x).sin());
+    let fit = sparse::kernel_regression(&sample, Range::new(-0.5, 0.5).unwrap(), delta(), 0).unwrap();
+    let function = &fit.certified.predictor.inner.function;
+    let in_unit = |exponent: i32, value: f64| value / f64::exp2(-0.5 * f64::from(exponent));
+    let is_whole = |value: f64| (value - value.round()).abs() < 1e-9;
+    let fits =
+        |&exponent: &i32| function.coefficients().iter().all(|&weight| is_whole(in_unit(exponent, weight)));
+    let exponent = (-20..40).find(fits).unwrap();
+    let weights: Vec<f64> =
+        function.coefficients().iter().map(|&weight| in_unit(exponent, weight).round()).collect();
+    let offset = in_unit(exponent, 16.0 * function.offset()).round();
+    let unit = f64::from(2 * (exponent.abs() + 1) * (exponent.abs() + 2)).ln();
+    let choices = ln_choose(512, fit.kept.len() as u64) + f64::ln(6.0 * 16.0);
+    close(fit.description.nats(), numbers(&weights, offset) + unit + choices, 1e-9);
+}
