@@ -135,4 +135,10 @@ mod tests {
         let members = ln_effective_members(&[1e6_f64.ln(), 0.0], Delta::new(0.05).unwrap()).unwrap().exp();
         assert!((members - 0.05 / (0.049 - 0.007)).abs() < 1e-8);
     }
+
+    #[test]
+    fn the_levels_of_all_pairs_add_up_to_delta() {
+        let level = SearchSpace::new(5.0).unwrap().for_each_pair(Delta::new(0.05).unwrap());
+        assert!((10.0 * level.get() - 0.05).abs() < 1e-15);
+    }
 }

@@ -120,3 +120,11 @@ fn self_bounding_limits_cover_binomial_counts() -> Result<()> {
     assert_relative_eq!(self_bounding::doubling_ln_tail(14.0, 14.0)?.exp(), expected, max_relative = 1e-13);
     Ok(())
 }
+
+#[test]
+fn each_step_of_the_doubling_lemma_gets_half_of_delta() -> Result<()> {
+    // With ln(2/δ) = 2 and Z = 3, the mean is at most W = 9.
+    let bound = self_bounding::doubled_upper(3.0, delta(2.0 * f64::exp(-2.0)))?.value();
+    assert_relative_eq!(bound, 18.0 + 2.0 * 18_f64.sqrt() + 2.0 / 3.0, max_relative = 1e-12);
+    Ok(())
+}

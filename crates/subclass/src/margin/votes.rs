@@ -36,9 +36,10 @@ pub fn boosted_stumps(rounds: usize, sample: &Labelled, delta: Delta) -> Result<
     let stumps = Stumps::new(sample.points().features())?;
     let growth = fixed::growth(&stumps)?;
     let mut predictor = Boosting::new(rounds)?.fit(sample)?;
-    let hull = MarginBound::convex_hull(n, growth.ln_size(n.get()), delta.half())?;
+    let each = delta.half();
+    let hull = MarginBound::convex_hull(n, growth.ln_size(n.get()), each)?;
     let mut risk = hull.risk(&predictor.margins(sample)?)?;
-    let (length, count) = best_length(&predictor, sample, n, &growth, delta.half())?;
+    let (length, count) = best_length(&predictor, sample, n, &growth, each)?;
     let short =
         if length < predictor.rounds() { Boosting::new(length)?.fit(sample)? } else { predictor.clone() };
     // The errors are counted afresh, so the bound is about exactly the vote that is returned.
