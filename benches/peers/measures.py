@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import TypeAlias
 
+import make_table
 import numpy as np
 import stopwatch
 from numpy.typing import NDArray
@@ -38,6 +39,8 @@ def main() -> None:
     members = random.random((count, rows), dtype=np.float32)
     if kind == "0/1":
         members = (members < 0.3).astype(np.float32)
+    if kind == "correlated":
+        members = np.vstack(list(make_table.chunks(rows, count, binary=False))).T.astype(np.float32, order="C")
     jobs: dict[str, Callable[[], object]] = {
         "L2": lambda: greedy(squared_distances(members)),
         "L1": lambda: greedy(distance.squareform(distance.pdist(members, "cityblock"))),

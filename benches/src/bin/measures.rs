@@ -21,7 +21,14 @@ fn table((kind, rows, members): Shape) -> Result<Table> {
     let column = |member: usize| {
         // The members of a cluster share most of their values.
         let (mut own, mut shared) = (Stream::new(1, member as u64), Stream::new(2, member as u64 % 20));
+        // As in make_table.py: rows differ in difficulty, and members in skill and family.
+        let (mut all, mut family) = (Stream::new(3, 0), Stream::new(4, member as u64 % 8));
+        let skill = 1.5 + 0.4 * (1.0 - Stream::new(5, member as u64).uniform()).ln();
         let value = |_| match kind {
+            "correlated" => {
+                let margin = all.normal() + 0.5 * family.normal() + 0.4 * own.normal() - skill;
+                (1.0 + (-2.0 * margin).exp()).powi(-2)
+            }
             "0/1" => f64::from(own.uniform() < 0.3),
             "clustered" => shared.uniform() + (own.uniform() - 0.5) * 0.9_f64.powi(member as i32 / 20),
             _ => own.uniform(),
@@ -89,8 +96,13 @@ fn chains() -> Result<()> {
 
 fn main() -> Result<()> {
     let usual = [("0/1", 5_000, 2_000), ("real", 5_000, 2_000)];
-    let others =
-        [("clustered", 5_000, 2_000), ("real", 300, 200), ("real", 50_000, 2_000), ("real", 200, 10_000)];
+    let others = [
+        ("correlated", 5_000, 2_000),
+        ("clustered", 5_000, 2_000),
+        ("real", 300, 200),
+        ("real", 50_000, 2_000),
+        ("real", 200, 10_000),
+    ];
     for shape in usual.into_iter().chain(others) {
         compare("L2 curve", "L2", "NumPy distance matrix, greedy pass", shape, |table| {
             Curve::new(table, Norm::L2)

@@ -22,7 +22,7 @@ const HEIGHT: usize = 6;
 pub(super) struct Bytes {
     simd: Avx512,
     rows: usize,
-    steps: Steps,
+    pub(super) steps: Steps,
     members: Vec<Member<i8, 64>>,
 }
 
@@ -30,8 +30,9 @@ impl Bytes {
     /// `None` if the processor lacks the instructions.
     pub(super) fn new(listed: &Listed, range: Range) -> Option<Self> {
         let (simd, steps) = (Level::new().as_avx512()?, Steps::coarse(range));
-        let round = |column| dispatch!(Level::new(), _ => steps.round(column, |bits| bits as i8));
-        Some(Self { simd, rows: listed.rows, steps, members: listed.columns.par_iter().map(round).collect() })
+        let round = |column| dispatch!(Level::new(), simd => steps.round(simd, column, |bits| bits as i8));
+        let members: Vec<_> = listed.columns.par_iter().map(round).collect();
+        Some(Self { simd, rows: listed.rows, steps: steps.measured(&members, listed.rows), members })
     }
 }
 

@@ -36,8 +36,8 @@ const LITTLE_WORK: u64 = 1 << 18;
 /// Past this much work they are first rounded to bytes.
 const MUCH_WORK: u64 = 1 << 28;
 
-/// Bytes are given up if two members are closer than this many of their steps.
-const FAR_IN_COARSE_STEPS: f64 = 40.0;
+/// Bytes are given up if two members are closer than this many times the error of their rounding.
+const FAR_IN_ERRORS: f64 = 40.0;
 
 /// How the distance between two members is measured. Sums are divided by the number of rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -85,9 +85,9 @@ impl Curve {
     /// The whole curve. Memory grows with the size of the table, not with the square of its members.
     ///
     /// Distances between 0/1 members are exact. All but tiny real tables are rounded, which widens
-    /// each radius by 1/4094 of the spread of the values in L2 and 1/32766 in the other norms. A
+    /// each radius by at most 1/4094 of the spread of the values in L2 and 1/32766 in the other norms. A
     /// large table whose members are all far apart is rounded further, which widens each L2 radius by
-    /// 1/254 of the range and at most 2.5% of itself. The counts remain true bounds.
+    /// at most 1/254 of the range and 2.5% of itself. The counts remain true bounds.
     ///
     /// # Errors
     /// If the class is too large to list, or members squared times rows pass 2⁴⁶.
@@ -133,10 +133,11 @@ impl Curve {
         };
         // Bytes are twice as fast, and they will do for members that are all far apart.
         let hurried = may_round && norm == Norm::L2 && work > MUCH_WORK && listed.bits().is_none();
-        let floor = FAR_IN_COARSE_STEPS.powi(2) * listed.rows as f64;
         let (centres, radii) = hurried
-            .then(|| traverse(&*coarse(&listed, range), members, most, floor))
-            .flatten()
+            .then(|| coarse(&listed, range))
+            .and_then(|(steps, metric)| {
+                traverse(&*metric, members, most, (FAR_IN_ERRORS * steps.error).powi(2) * listed.rows as f64)
+            })
             .or_else(|| traverse(&*finest(), members, most, 0.0))
             .unwrap_or_default();
         let scaled = |radius: Bracket| match listed.unit {
@@ -226,10 +227,11 @@ impl Curve {
 }
 
 /// L2 distances in steps that fit in a byte.
-fn coarse(listed: &Listed, range: Range) -> Box<dyn Metric> {
+fn coarse(listed: &Listed, range: Range) -> (Steps, Box<dyn Metric>) {
     #[cfg(target_arch = "x86_64")]
     if let Some(bytes) = bytes::Bytes::new(listed, range) {
-        return Box::new(bytes);
+        return (bytes.steps, Box::new(bytes));
     }
-    Box::new(Rounded::new(listed, Norm::L2, Steps::coarse(range)))
+    let rounded = Rounded::new(listed, Norm::L2, Steps::coarse(range));
+    (rounded.steps, Box::new(rounded))
 }

@@ -20,7 +20,7 @@ pub(super) const MOST_VECTORS: usize = 256;
 pub(super) struct Rounded {
     rows: usize,
     norm: Norm,
-    steps: Steps,
+    pub(super) steps: Steps,
     members: Vec<Member<i16, 32>>,
     level: Level,
 }
@@ -28,14 +28,10 @@ pub(super) struct Rounded {
 impl Rounded {
     pub(super) fn new(listed: &Listed, norm: Norm, steps: Steps) -> Self {
         let level = Level::new();
-        let round = |column| dispatch!(level, _ => steps.round(column, |bits| bits as i16));
-        Self {
-            rows: listed.rows,
-            norm,
-            steps,
-            members: listed.columns.par_iter().map(round).collect(),
-            level,
-        }
+        let round = |column| dispatch!(level, simd => steps.round(simd, column, |bits| bits as i16));
+        let members: Vec<_> = listed.columns.par_iter().map(round).collect();
+        let steps = if norm == Norm::L2 { steps.measured(&members, listed.rows) } else { steps };
+        Self { rows: listed.rows, norm, steps, members, level }
     }
 
     /// The squared distances, from dot products in tiles of `HEIGHT` members by four centres.

@@ -78,9 +78,9 @@ fn bytes_serve_only_while_members_are_far_apart() -> Result<()> {
     let mut class = vectors(10, 130, 16_001, |u| u);
     let width = |curve: &Curve| curve.radii()[0].upper - curve.radii()[0].lower;
     let apart = Curve::new(&table(&class, Range::UNIT), Norm::L2)?;
-    assert_traversal(&class, Norm::L2, &apart, 0.008);
+    assert_traversal(&class, Norm::L2, &apart, 0.0047);
     class.push(class[77].iter().map(|value| 0.9 * value).collect());
-    assert!(width(&apart) > 0.007 && width(&Curve::new(&table(&class, Range::UNIT), Norm::L2)?) < 5e-4);
+    assert!(width(&apart) > 0.0045 && width(&Curve::new(&table(&class, Range::UNIT), Norm::L2)?) < 5e-4);
     Ok(())
 }
 
