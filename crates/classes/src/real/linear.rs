@@ -1,5 +1,6 @@
 //! Linear functions whose coefficients lie in an l_p ball or an ellipsoid.
 
+use std::iter::repeat_n;
 use std::sync::OnceLock;
 
 use fearless_simd::{Level, dispatch};
@@ -9,7 +10,12 @@ use super::extent::{Extent, check_norms, norm};
 use super::kernel::four_rows;
 use super::simd::{INNER, LANES, Lanes, add_scaled, dot, sign_strip, tile};
 use super::{Gram, Kernel};
-use crate::{Bracket, Class, Points, Projection, Result, Sample, SignBlock, Values};
+use crate::{
+    Bracket, Class, Column, Finite, Points, Projection, Range, Result, Sample, SignBlock, Table, Values,
+};
+
+/// From this many rows on, the sums under signs are rounded, which is three times as fast.
+const MANY_ROWS: usize = 1 << 12;
 
 /// The functions `⟨v, x⟩ + b`, with `v` in an l_p ball or an ellipsoid and `|b|` at most a stated
 /// offset, on inputs with a bound stated in advance.
@@ -125,7 +131,19 @@ impl Class<Points> for Linear {
             }
         }
         let columns = Points::new(rows, columns)?;
-        Ok(Box::new(OnSample { p: self.p, q, extent: self.extent, columns, largest_norm: OnceLock::new() }))
+        // The values are at most 1 but for rounding.
+        let (column, range) = (|values: &[f64]| Column::new(values.to_vec()), Range::new(-2.0, 2.0)?);
+        let table = (rows >= MANY_ROWS)
+            .then(|| Table::new(columns.iter().map(column).collect(), range))
+            .transpose()?;
+        Ok(Box::new(OnSample {
+            p: self.p,
+            q,
+            extent: self.extent,
+            columns,
+            table,
+            largest_norm: OnceLock::new(),
+        }))
     }
 
     fn fat_dimension(&self, scale: f64) -> Option<u64> {
@@ -141,6 +159,8 @@ struct OnSample {
     extent: Extent,
     /// One row for each feature, scaled so that the class is `reach` times the unit l_p ball.
     columns: Points,
+    /// The same values, if there are many rows.
+    table: Option<Table>,
     largest_norm: OnceLock<f64>,
 }
 
@@ -207,6 +227,16 @@ impl Projection for OnSample {
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
         const BLOCK: usize = 1_024;
         let (rows, features) = (self.rows(), self.columns.rows());
+        if let Some(table) = &self.table {
+            let mut sums = vec![0.0; signs.draws() * features];
+            let error = table.signed_sums(signs, &mut sums) * norm(self.q, repeat_n(1.0, features));
+            for (draw, (out, sums)) in out.iter_mut().zip(sums.chunks_exact(features)).enumerate() {
+                let (size, gain) =
+                    (norm(self.q, sums.iter().copied()), self.extent.offset_gain(signs.total(draw)));
+                *out = Bracket::around(self.extent.reach * size + gain, self.extent.reach * error);
+            }
+            return;
+        }
         let padded = features.next_multiple_of(4);
         let mut sums = vec![[0.0; LANES]; signs.draws().div_ceil(LANES) * padded];
         let mut strip = vec![Lanes::default(); BLOCK];

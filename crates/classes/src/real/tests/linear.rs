@@ -71,6 +71,24 @@ fn batches_of_signs_agree_with_single_draws_of_a_linear_class() -> Result<()> {
 }
 
 #[test]
+fn rounded_batches_bracket_single_draws_on_many_rows() -> Result<()> {
+    let (points, signs) =
+        (cube(&mut Stream::new(24, 0), 4_100, 19, false), SignBlock::random(4_100, 0..7, 5));
+    for p in [1.0, 2.0, 3.0, f64::INFINITY] {
+        let class = Linear::ball(p, 2.0, 90.0)?.with_offset(1.0)?;
+        let (projection, mut batch, mut weights) =
+            (class.project(&points)?, [Bracket::default(); 7], [0.0; 4_100]);
+        projection.maximize_signs(&signs, &mut batch);
+        for (draw, Bracket { lower, upper }) in batch.into_iter().enumerate() {
+            signs.unpack(draw, &mut weights);
+            let single = projection.maximize(&weights, None).upper;
+            assert!(lower <= single && single <= upper && upper - lower < 5e-4 * single);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_euclidean_ball_declares_the_dimension_that_orthogonal_points_attain() -> Result<()> {
     let class = Linear::ball(2.0, 1.0, 1.0)?;
     let basis = Points::new(4, (0..16).map(|index| f64::from(index % 5 == 0)).collect())?;
