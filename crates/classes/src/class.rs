@@ -120,7 +120,7 @@ pub trait Projection: Send + Sync {
     fn maximize(&self, weights: &[f64], witness: Option<&mut [f64]>) -> Bracket;
 
     /// Brackets the same supremum for several weight vectors, given one after another, into one
-    /// entry of `out` each.
+    /// entry of `out` each. On a large sample, a fast kernel may return wider brackets.
     fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
         for (weights, out) in weights.chunks_exact(self.rows()).zip(out) {
             *out = self.maximize(weights, None);

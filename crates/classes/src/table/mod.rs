@@ -2,6 +2,7 @@
 
 mod column;
 mod kernel;
+mod products;
 mod projection;
 
 use rademacher_concentration::check;

@@ -165,6 +165,9 @@ impl Projection for Table {
     }
 
     fn maximize_each(&self, weights: &[f64], out: &mut [Bracket]) {
+        if self.rows >= 1 << 10 && self.columns.len() >= 48 && out.len() >= 16 {
+            return self.maximize_roughly(weights, out);
+        }
         out.fill(Bracket::exact(f64::NEG_INFINITY));
         self.weighted_sums(weights, |_, sums| {
             for (out, sums) in out.iter_mut().zip(sums.column_iter()) {

@@ -185,7 +185,7 @@ impl<'a> Sampler<'a> {
         // A listed class is quicker in batches. They are always whole, so that no sum depends on
         // where an instalment ends.
         let batch =
-            if self.class.as_finite().is_some() { 1 << ((1 << 20) / rows).clamp(1, 128).ilog2() } else { 1 };
+            if self.class.as_finite().is_some() { 1 << ((1 << 22) / rows).clamp(1, 128).ilog2() } else { 1 };
         let normals = |index: u64| {
             let numbers = index * batch..(index + 1) * batch;
             let (mut weights, mut sums) =

@@ -12,6 +12,8 @@ use std::sync::OnceLock;
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 
+pub(super) use reals::prefetch;
+
 use super::Column;
 use crate::{Bracket, SignBlock};
 

@@ -189,7 +189,7 @@ fn extremes<S: Simd>(simd: S, values: &[f64]) -> (f64, f64) {
 }
 
 #[inline(always)]
-fn prefetch(_address: *const Lanes<u32>) {
+pub(in crate::table) fn prefetch<T>(_address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
     unsafe {
