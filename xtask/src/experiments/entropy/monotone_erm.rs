@@ -24,12 +24,14 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
 };
 
 fn run(book: &mut Notebook) -> Result<()> {
-    let sizes = book.size("rows", vec![300_u64, 1_000, 4_000], vec![300, 1_000, 3_000, 10_000, 30_000]);
+    let sizes = book.size("rows", vec![300_u64, 1_000, 4_000], vec![1_000, 3_000, 10_000, 30_000]);
     let (runs, inputs) = (book.size("runs", 32, 64), even(0.0, 1.0, book.size("inputs", 500, 4_000)));
     let least = mean(inputs.iter().map(|x| x * (1.0 - x)));
     let population = Population::classification(&Points::line(inputs)?, |point| point[0])?;
     let (solver, mut simulated) = (HullSolver::new(2.0, 1e-7)?, Vec::new());
-    for n in sizes {
+    for &n in &sizes {
+        // Small samples are cheap and vary more, so they get more runs.
+        let runs = runs * (sizes[sizes.len() - 1] / n).isqrt() as usize;
         let risks = book.replicate(n, runs, |seed| {
             let sample = population.draw(n.try_into()?, &mut Stream::new(seed, 0))?;
             let fit = solver.with_oracle(&sample, |weights| Thresholds.argmax(sample.points(), weights))?;
@@ -54,7 +56,7 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     book.finding(format!(
         "Corollary 5.3 prints the exponent 1 + d/(d + 2) for the hull of a class of VC dimension d, which is 4/3 here. \
-         The simulation gives {measured:.2}, in line with 1 + d/(d + 1)."
+         The simulation gives {measured:.2}, against 3/2 for the corrected 1 + d/(d + 1)."
     ));
     let class = Hypotheses::Variation { variation: 1.0, range: Range::UNIT };
     let sizes: Vec<f64> = simulated.iter().map(|at| at.0).collect();
@@ -76,7 +78,7 @@ fn run(book: &mut Notebook) -> Result<()> {
     let (end, risk) = simulated[last];
     let order = |exponent: f64| [sizes[0], end].map(|n| (n, risk * libm::pow(end / n, exponent.recip())));
     book.figure(
-        format!("The mean excess risk of {runs} fits, with three exponents of the sample size drawn through the last point."),
+        format!("The mean excess risk of {runs} or more fits, with three exponents of the sample size drawn through the last point."),
         Chart::new(Axis::log("examples"), Axis::log("excess risk"))
             .points("simulated", simulated.clone())
             .line("exponent 1 + p/2 = 1.5", order(expected))
