@@ -197,3 +197,15 @@ fn a_sparse_regression_shares_delta_between_its_risk_and_the_floor() -> Outcome 
     assert_abs_diff_eq!(found, fit.risk(delta().half())?.value() - floor, epsilon = 1e-5);
     Ok(())
 }
+
+#[test]
+fn an_offset_costs_least_squares_one_more_direction() -> Outcome {
+    // Every function of the ball is 0 on these points, so only the constants are left.
+    let sample = Labelled::new(Points::line(vec![0.0; 2_000])?, vec![0.0; 2_000])?;
+    let ball = KernelBall::on_inputs(Kernel::LINEAR, 0.25, 1.0)?.with_offset(0.25)?;
+    let bound = excess::least_squares_local(ball, &sample, Range::new(-0.5, 0.5)?, 0.0, delta())?;
+    let spread = |s: f64, _| Spread { average: 2.0 * (s.min(1.0) / 2e3).sqrt(), square_diameter: 16.0 * s };
+    let direct = excess::from_spreads(count(2_000), Range::UNIT, 0.0, delta(), spread)?;
+    assert_relative_eq!(bound.value(), direct.value(), max_relative = 1e-4);
+    Ok(())
+}

@@ -163,3 +163,16 @@ fn the_peak_and_the_floor_each_pay_for_an_event() -> Outcome {
     assert!(bound(1.001 * most)?.is_vacuous());
     Ok(())
 }
+
+#[test]
+fn the_mean_bound_reaches_down_to_the_least_value() -> Outcome {
+    let n = count(16_000);
+    let theorems = Theorems::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
+    let lambda = talagrand::upper(n, 0.001, 0.01, 1.01, delta()) / 0.01;
+    assert_relative_eq!(
+        theorems.mean_bound(0.01, 0.001, 0.2)?.value(),
+        0.2 / (1.0 - lambda),
+        max_relative = 1e-12
+    );
+    Ok(())
+}

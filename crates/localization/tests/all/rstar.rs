@@ -6,6 +6,7 @@ use rademacher_classes::compose::{ExcessLoss, LossClass};
 use rademacher_classes::simulate::NoisyThreshold;
 use rademacher_classes::{Class, Range, Table};
 use rademacher_complexity::averages::monte_carlo_error;
+use rademacher_concentration::{self_bounding, talagrand};
 use rademacher_localization::{Bernstein, RStar, rstar};
 
 use crate::support::{Outcome, Unlisted, count, delta, mean, noisy_sample, random_table, signs};
@@ -104,5 +105,19 @@ fn the_curve_does_not_depend_on_the_number_of_threads() -> Outcome {
         };
         assert_eq!(on(1)?, on(3)?);
     }
+    Ok(())
+}
+
+#[test]
+fn negative_values_widen_the_range_and_the_reach() -> Outcome {
+    let (n, bernstein, each) = (count(10_000), Bernstein::new(1.0, 1.0)?, delta().split(count(4 * 54)));
+    let local = RStar::from_averages(n, Range::SIGNED_UNIT, bernstein, delta(), |_, _, _| 0.01);
+    let (level, average) = (&local.levels()[8], self_bounding::rademacher_mean_upper(n, 0.01, 2.0, each));
+    assert_abs_diff_eq!(level.local_average, average, epsilon = 1e-12);
+    assert_abs_diff_eq!(
+        level.lambda,
+        talagrand::upper(n, 2.0 * average, 0.25, 1.25, each) / 0.25,
+        epsilon = 1e-12
+    );
     Ok(())
 }

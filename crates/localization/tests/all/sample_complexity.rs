@@ -2,9 +2,9 @@
 
 use approx::assert_relative_eq;
 use rademacher_classes::Range;
-use rademacher_complexity::ellipsoid::Decay;
-use rademacher_complexity::entropy::Entropy;
-use rademacher_concentration::binomial;
+use rademacher_complexity::ellipsoid::{Decay, kernel_local_rademacher_abs};
+use rademacher_complexity::entropy::{Chain, Entropy};
+use rademacher_concentration::{binomial, talagrand};
 use rademacher_localization::Bernstein;
 use rademacher_localization::sample_complexity::{Hypotheses, Problem};
 
@@ -104,5 +104,24 @@ fn impossible_problems_are_refused() -> Outcome {
             && Problem::proper(0.5, 1.0).is_err()
             && problem.with_slack(1.0).is_err()
     );
+    Ok(())
+}
+
+#[test]
+fn the_excess_is_where_talagrands_bound_meets_it() -> Outcome {
+    let n = count(1_000_000);
+    let assert_root = |excess: f64, average: f64, constant: f64| {
+        let deviation = talagrand::upper(n, 2.0 * average, constant * excess, 1.0 + excess, delta());
+        assert_relative_eq!(deviation, excess, max_relative = 1e-6);
+    };
+    // A class that need not be convex pays for its star hull.
+    let (entropy, quiet) = (Entropy::finite(5.0)?, Problem::bernstein(1.0, 1.0, Bernstein::low_noise(0.5)?)?);
+    let excess = quiet.excess(&Hypotheses::Entropy(entropy.clone()), n, delta())?.value();
+    assert_root(excess, Chain::new(&entropy.star_hull(1.0)?, n, 1.0)?.local_rademacher(2.0 * excess), 2.0);
+    // Two members of a ball differ by a function of twice its radius.
+    let eigenvalues = Decay::power(1.0, 3.0)?;
+    let ball = Hypotheses::Kernel { eigenvalues: eigenvalues.clone(), radius: 1.0 };
+    let excess = Problem::improper(2.0, 1.0)?.excess(&ball, n, delta())?.value();
+    assert_root(excess, 2.0 * kernel_local_rademacher_abs(&eigenvalues, n, excess, 2.0)?, 4.0);
     Ok(())
 }

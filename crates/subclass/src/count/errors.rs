@@ -129,12 +129,6 @@ impl ErrorBound {
         self.plan.ghost
     }
 
-    /// ln c, where c is the chance that this ghost sample exposes a member whose bound is wrong.
-    #[must_use]
-    pub fn ln_chance(&self) -> f64 {
-        self.plan.chance.map_or(-LN_2, Delta::ln)
-    }
-
     /// The bound for a member with this many errors. It holds for all members at once.
     ///
     /// # Errors
@@ -212,4 +206,28 @@ fn rough_margin(n: f64, m: f64, share: f64, ln_inverse_level: f64, z: f64) -> f6
     }
     let risk = kl::inverse_lower((share + gap).min(1.0), 0.5 * z * z / m).unwrap_or(1.0);
     (risk - share).max(f64::MIN_POSITIVE)
+}
+
+#[cfg(test)]
+mod tests {
+    use rademacher_classes::ln_sauer_sum;
+
+    use super::*;
+
+    #[test]
+    fn the_tuned_bound_solves_the_equation_that_it_states() {
+        let (n, delta) = (1_000.try_into().unwrap(), Delta::new(0.05).unwrap());
+        let bound = ErrorBound::anticipating(&[0.1], n, &|points| ln_sauer_sum(points, 10), delta).unwrap();
+        let (m, chance) = (bound.ghost().get(), bound.plan.chance.unwrap().get());
+        assert!(chance < 1e-6);
+        let ln_level = (0.05 * chance).ln() - ln_sauer_sum(1_000 + m, 10);
+        for errors in [0, 100, 200] {
+            let exposed =
+                |&j: &u64| hypergeometric::ln_cdf(1_000, m, errors + j, errors).unwrap() <= ln_level;
+            let needed = (0..=m).find(exposed).unwrap();
+            let ratio =
+                binomial::ln_sf(m, needed, bound.risk(errors).unwrap().value()).unwrap().exp() / chance;
+            assert!((1.0..1.000_1).contains(&ratio), "{ratio}");
+        }
+    }
 }

@@ -124,8 +124,7 @@ impl MarginBound {
     }
 
     /// What is added to the mean ramp loss at the margin with the number `step`.
-    #[must_use]
-    pub fn penalty(&self, step: u64) -> f64 {
+    fn penalty(&self, step: u64) -> f64 {
         let spread = Inequality::hoeffding(Range::UNIT).radius(self.n, share(self.budget, step)).value();
         round::up(
             2.0 * self.average / self.margin(step) + if self.is_measured { 3.0 * spread } else { spread },
@@ -150,5 +149,31 @@ impl MarginBound {
         }
         let theorem = if self.is_measured { &MEASURED } else { &KNOWN };
         Ok(Guarantee::upper(best, self.delta, theorem).within(Range::UNIT))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_abs_diff_eq;
+
+    use super::*;
+
+    #[test]
+    fn the_margin_bound_has_its_reference_values() {
+        let (n, delta) = (10_000.try_into().unwrap(), Delta::new(0.05).unwrap());
+        let measured = MarginBound::kernel_trace(n, 1e4, 1.0, delta).unwrap();
+        assert_abs_diff_eq!(measured.penalty(4), 0.133_65, epsilon = 1e-5);
+        assert_abs_diff_eq!(MarginBound::kernel(n, 1.0, delta).unwrap().penalty(4), 0.097_88, epsilon = 1e-5);
+        assert_abs_diff_eq!(MarginBound::kernel(n, 9.0, delta).unwrap().penalty(4), 0.097_88, epsilon = 1e-5);
+        let hull = MarginBound::convex_hull(n, 8.0, delta).unwrap();
+        assert_abs_diff_eq!(hull.penalty(2), 0.16 + (240_f64.ln() / 2e4).sqrt(), epsilon = 1e-12);
+        // A tenth of the rows are wrong, a tenth halfway up the ramp at 1/2, and the rest above it.
+        let margins: Vec<f64> = (0..10_000).map(|row| [-0.3, 0.25, 0.5][(row / 1_000).min(2)]).collect();
+        assert_abs_diff_eq!(hull.risk(&margins).unwrap().value(), 0.15 + hull.penalty(2), epsilon = 1e-9);
+        assert!(hull.risk(&margins[1..]).is_err() && hull.risk(&[0.0; 10_000]).unwrap().is_vacuous());
+        let average = Guarantee::upper(0.01, delta.half(), measured.risk(&margins).unwrap().theorem());
+        let sampled = MarginBound::measured(n, average, 1.0, delta).unwrap();
+        assert_abs_diff_eq!(sampled.penalty(4), measured.penalty(4), epsilon = 1e-12);
+        assert_abs_diff_eq!(sampled.risk(&margins).unwrap().delta(), 0.075, epsilon = 1e-15);
     }
 }

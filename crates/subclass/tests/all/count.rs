@@ -49,21 +49,6 @@ fn the_inversion_agrees_with_every_split_of_up_to_twelve_points() {
     }
 }
 
-#[test]
-fn the_tuned_bound_solves_the_equation_that_it_states() {
-    let bound =
-        ErrorBound::anticipating(&[0.1], rows(1_000), &|points| ln_sauer_sum(points, 10), delta()).unwrap();
-    let (m, chance) = (bound.ghost().get(), bound.ln_chance().exp());
-    assert!(chance < 1e-6);
-    let ln_level = (0.05 * chance).ln() - ln_sauer_sum(1_000 + m, 10);
-    for errors in [0, 100, 200] {
-        let exposed = |&j: &u64| hypergeometric::ln_cdf(1_000, m, errors + j, errors).unwrap() <= ln_level;
-        let needed = (0..=m).find(exposed).unwrap();
-        let ratio = binomial::ln_sf(m, needed, bound.risk(errors).unwrap().value()).unwrap().exp() / chance;
-        assert!((1.0..1.000_1).contains(&ratio), "{ratio}");
-    }
-}
-
 /// One function is a class of size 1, and the chance that its bound fails is a binomial sum.
 #[test]
 fn one_function_is_covered_at_every_risk() {

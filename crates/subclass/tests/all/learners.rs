@@ -5,10 +5,10 @@ use rademacher_classes::compose::Loss;
 use rademacher_classes::real::{Kernel, KernelBall, KernelLeastSquares, Monotone, Perceptron, Svm};
 use rademacher_classes::simulate::Population;
 use rademacher_classes::{Labelled, Learner, Points, Predictor, Range, Sample, Stream};
-use rademacher_concentration::{Guarantee, Result, binomial};
+use rademacher_concentration::{Result, binomial};
 use rademacher_subclass::compression::{CompressionBound, Greedy, Kept, Scheme, certify};
 use rademacher_subclass::count::ErrorBound;
-use rademacher_subclass::margin::{MarginBound, boosted_stumps, kernel_classifier};
+use rademacher_subclass::margin::{boosted_stumps, kernel_classifier};
 use rademacher_subclass::{Certified, fixed, share};
 
 use crate::{close, delta, rows};
@@ -194,25 +194,6 @@ fn messages_are_paid_for_and_nothing_else_gets_through() {
     for (kept, message) in [(&[40][..], 2), (&[41, 40], 1), (&[40, 40], 1), (&[100], 1), (&[], 1)] {
         assert!(run(kept, message).is_err());
     }
-}
-
-#[test]
-fn the_margin_bound_has_its_reference_values() {
-    let n = rows(10_000);
-    let measured = MarginBound::kernel_trace(n, 1e4, 1.0, delta()).unwrap();
-    close(measured.penalty(4), 0.133_65, 1e-5);
-    close(MarginBound::kernel(n, 1.0, delta()).unwrap().penalty(4), 0.097_88, 1e-5);
-    close(MarginBound::kernel(n, 9.0, delta()).unwrap().penalty(4), 0.097_88, 1e-5);
-    let hull = MarginBound::convex_hull(n, 8.0, delta()).unwrap();
-    close(hull.penalty(2), 0.16 + (240_f64.ln() / 2e4).sqrt(), 1e-12);
-    // A tenth of the rows are wrong, a tenth halfway up the ramp at 1/2, and the rest above it.
-    let margins: Vec<f64> = (0..10_000).map(|row| [-0.3, 0.25, 0.5][(row / 1_000).min(2)]).collect();
-    close(hull.risk(&margins).unwrap().value(), 0.15 + hull.penalty(2), 1e-9);
-    assert!(hull.risk(&margins[1..]).is_err() && hull.risk(&[0.0; 10_000]).unwrap().is_vacuous());
-    let average = Guarantee::upper(0.01, delta().half(), measured.risk(&margins).unwrap().theorem());
-    let sampled = MarginBound::measured(n, average, 1.0, delta()).unwrap();
-    close(sampled.penalty(4), measured.penalty(4), 1e-12);
-    close(sampled.risk(&margins).unwrap().delta(), 0.075, 1e-15);
 }
 
 #[test]

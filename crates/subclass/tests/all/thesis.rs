@@ -250,3 +250,9 @@ fn small_variance_gives_the_three_tails() {
     assert!(frequency(&|outcome| !squares.covers(outcome[2])) <= 0.05);
     assert!(variance::process_tail(rows(n), t, t / 15.0).is_err());
 }
+
+#[test]
+fn each_level_of_rademacher_luckiness_has_its_share_of_delta() {
+    let bound = luckiness::rademacher_deviation(rows(10_000), Range::UNIT, &[0.001, 0.02], |_| 0.01, delta());
+    close(bound.unwrap().value(), 0.02 + 0.005 + (2.0 * f64::ln(4.0 * 6.0 / 0.05) / 1e4).sqrt(), 1e-12);
+}
