@@ -1,5 +1,7 @@
 //! Grids and summaries that the experiments share.
 
+use std::num::NonZeroU64;
+
 use anyhow::Result;
 use rademacher_concentration::{Delta, binomial, check};
 
@@ -53,7 +55,12 @@ impl Frequency {
     pub(crate) fn of(events: impl IntoIterator<Item = bool>) -> Result<Self> {
         let (count, trials) =
             events.into_iter().fold((0, 0), |(count, trials), event| (count + u64::from(event), trials + 1));
-        let (trials, each) = (check::non_empty("trials", trials)?, Delta::new(0.001)?.half());
+        Self::counted(count, check::non_empty("trials", trials)?, Delta::new(0.001)?)
+    }
+
+    /// With an interval that misses the probability with chance `miss`.
+    pub(crate) fn counted(count: u64, trials: NonZeroU64, miss: Delta) -> Result<Self> {
+        let each = miss.half();
         let limits = [
             binomial::clopper_pearson_lower(trials, count, each)?,
             binomial::clopper_pearson_upper(trials, count, each)?,
