@@ -39,7 +39,7 @@ const STEPS: u64 = 129;
 /// # Statement
 /// Let γⱼ = γ₀ 2^(−j/2), and let A bound the Rademacher average of the class. With probability at least
 /// 1 − δ, for every score and every j, the risk is at most the mean ramp loss at margin γⱼ, plus
-/// `2A/γⱼ + s sqrt(ln((j + 1)(j + 2)/δ)/(2n))`. Here s is 1 if A holds on every sample, and 3 if it
+/// `2A/γⱼ + s sqrt(ln((j + 1)(j + 2)/δ)/(2n))`. Here s is 1 if A holds on every sample, and 2 if it
 /// was measured on this one.
 ///
 /// # Conditions
@@ -127,7 +127,7 @@ impl MarginBound {
     fn penalty(&self, step: u64) -> f64 {
         let spread = Inequality::hoeffding(Range::UNIT).radius(self.n, share(self.budget, step)).value();
         round::up(
-            2.0 * self.average / self.margin(step) + if self.is_measured { 3.0 * spread } else { spread },
+            2.0 * self.average / self.margin(step) + if self.is_measured { 2.0 * spread } else { spread },
         )
     }
 
@@ -162,7 +162,7 @@ mod tests {
     fn the_margin_bound_has_its_reference_values() {
         let (n, delta) = (10_000.try_into().unwrap(), Delta::new(0.05).unwrap());
         let measured = MarginBound::kernel_trace(n, 1e4, 1.0, delta).unwrap();
-        assert_abs_diff_eq!(measured.penalty(4), 0.133_65, epsilon = 1e-5);
+        assert_abs_diff_eq!(measured.penalty(4), 0.115_77, epsilon = 1e-5);
         assert_abs_diff_eq!(MarginBound::kernel(n, 1.0, delta).unwrap().penalty(4), 0.097_88, epsilon = 1e-5);
         assert_abs_diff_eq!(MarginBound::kernel(n, 9.0, delta).unwrap().penalty(4), 0.097_88, epsilon = 1e-5);
         let hull = MarginBound::convex_hull(n, 8.0, delta).unwrap();
