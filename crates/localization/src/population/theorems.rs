@@ -78,8 +78,21 @@ impl Theorems {
     /// least 1 − δ, Z ≥ λr if `xi` ≥ (1 + α) λr and c = 22, and Z ≤ λr if `xi` ≤ (1 − α) λr and c = 12.
     /// If neither applies, there is no guarantee.
     ///
+    /// # Source
+    /// Philips (2005), Theorems 5.5 and 5.6, with the constants of `docs/math/localization.md`.
+    ///
     /// # Errors
     /// Unless `r` is above 0, `xi` is finite, and α and λ are strictly between 0 and 1.
+    ///
+    /// # Example
+    /// ```
+    /// # use rademacher_concentration::{Delta, Range};
+    /// # use rademacher_localization::{Bernstein, population::Theorems};
+    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// assert_eq!(theorems.phase(0.39, 0.05, 0.5, 0.5)?.map(|edge| edge.value()), Some(0.195));
+    /// assert_eq!(theorems.phase(0.38, 0.05, 0.5, 0.5)?, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn phase(&self, r: f64, xi: f64, alpha: f64, lambda: f64) -> Result<Option<Guarantee>> {
         for (name, value) in [("alpha", alpha), ("lambda", lambda)] {
             check::parameter(name, value, value > 0.0 && value < 1.0, "strictly between 0 and 1")?;
@@ -100,6 +113,9 @@ impl Theorems {
     /// # Statement
     /// With probability at least 1 − δ, it is at most max(`fixed_point`, 9 b x/n, 9 (B x/n)^(1/(2 − β))).
     ///
+    /// # Source
+    /// Philips (2005), Theorem 5.7, with the constants of `docs/math/localization.md`.
+    ///
     /// # Errors
     /// If `fixed_point` is negative or not finite.
     pub fn minimiser_mean(&self, fixed_point: f64) -> Result<Guarantee> {
@@ -112,8 +128,20 @@ impl Theorems {
     /// Let r = max(`fixed_point_abs`, 70 b x/n, 70 (B x/n)^(1/(2 − β))). With probability at least
     /// 1 − δ, every f with |Pf − Pₙf| > Pf/2 has Pf ≤ r.
     ///
+    /// # Source
+    /// Philips (2005), Lemma 5.8, with the constants of `docs/math/localization.md`.
+    ///
     /// # Errors
     /// If `fixed_point_abs` is negative or not finite.
+    ///
+    /// # Example
+    /// ```
+    /// # use rademacher_concentration::{Delta, Range};
+    /// # use rademacher_localization::{Bernstein, population::Theorems};
+    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// assert!((theorems.shell_level(0.01)?.value() - 0.14).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn shell_level(&self, fixed_point_abs: f64) -> Result<Guarantee> {
         self.past(fixed_point_abs, 70.0, &SHELL)
     }
@@ -129,8 +157,20 @@ impl Theorems {
     /// Let λr be Talagrand's upper bound at the level `r`, where ξ′(r) ≤ `xi`. If λ < 1, then with
     /// probability at least 1 − δ every f has Pf ≤ max(r, Pₙf/(1 − λ)).
     ///
+    /// # Source
+    /// Proved in `docs/math/localization.md`, after Philips (2005), Theorem 5.7.
+    ///
     /// # Errors
     /// Unless `r` is above 0 and the other two are finite.
+    ///
+    /// # Example
+    /// ```
+    /// # use rademacher_concentration::{Delta, Range};
+    /// # use rademacher_localization::{Bernstein, population::Theorems};
+    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// assert!((theorems.mean_bound(0.1, 0.01, 0.2)?.value() - 0.286_803).abs() < 1e-6);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn mean_bound(&self, r: f64, xi: f64, sample_mean: f64) -> Result<Guarantee> {
         check::finite("values of xi and the sample mean", &[xi, sample_mean])?;
         let reach = check::positive("the level", r)? + (-self.range.low()).max(0.0);
@@ -162,8 +202,21 @@ impl Theorems {
     /// to be beaten by the level `peak`. With probability at least 1 − δ, every minimiser has a mean
     /// below the last of them. `xi` is ξ′, and `peak` is any level, best s*.
     ///
+    /// # Source
+    /// Proved in `docs/math/localization.md`, after Philips (2005), Theorem 5.10.
+    ///
     /// # Errors
     /// Unless `peak` is above 0 and `ratio` is above 1.
+    ///
+    /// # Example
+    /// ```
+    /// # use rademacher_concentration::{Delta, Range};
+    /// # use rademacher_localization::{Bernstein, population::Theorems};
+    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// let xi = |r: f64| if r <= 0.01 { 51.0 * r } else if r <= 0.25 { r } else { 0.0 };
+    /// assert_eq!(theorems.peak_upper(xi, 0.01, 2.0)?.value(), 1.0 / 64.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn peak_upper(&self, xi: impl Fn(f64) -> f64, peak: f64, ratio: f64) -> Result<Guarantee> {
         check_peeling(peak, ratio)?;
         let level = |j: u64| self.range.magnitude() * libm::pow(ratio, -(j as f64));
@@ -181,8 +234,21 @@ impl Theorems {
     /// beats those members, and the levels `floor` · `ratio`^j for j < J, then with probability at
     /// least 1 − δ every minimiser has a mean of at least `floor` · `ratio`^J.
     ///
+    /// # Source
+    /// Proved in `docs/math/localization.md`, after Philips (2005), Theorem 5.10.
+    ///
     /// # Errors
     /// Unless `peak` and `floor` are above 0, `ratio` is above 1, and `xi_up_to` is at least 0.
+    ///
+    /// # Example
+    /// ```
+    /// # use rademacher_concentration::{Delta, Range};
+    /// # use rademacher_localization::{Bernstein, population::Theorems};
+    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// let xi = |r: f64| if r <= 0.01 { 51.0 * r } else if r <= 0.25 { r } else { 0.0 };
+    /// assert_eq!(theorems.peak_lower(xi, 0.01, 2.0, 0.000_5, xi(0.000_5))?.value(), 0.004);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn peak_lower(
         &self,
         xi: impl Fn(f64) -> f64,
