@@ -1,5 +1,6 @@
 //! The project's own tasks: `cargo xtask --help` lists them.
 
+mod audit;
 mod bench;
 mod ci;
 mod experiments;
@@ -19,6 +20,8 @@ enum Task {
     Reproduce(reproduce::Arguments),
     /// Package the crates, and use each as a stranger would from a registry.
     Package,
+    /// Count how often each guarantee fails, beside the delta that it may spend.
+    Audit(audit::Arguments),
     /// Time each feature beside its peer or baseline.
     Bench(bench::Arguments),
 }
@@ -28,6 +31,7 @@ fn main() -> anyhow::Result<()> {
         Task::Ci => ci::run(),
         Task::Reproduce(arguments) => reproduce::run(&arguments),
         Task::Package => package::run(),
+        Task::Audit(arguments) => audit::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     }
 }
