@@ -84,7 +84,6 @@ impl Guarantee {
 
     /// [`within`](Self::within) for a quantity from 0 to `most`. If those two make no [`Range`], the
     /// bound stays as it is.
-    #[must_use]
     pub fn up_to(self, most: f64) -> Self {
         Range::new(0.0, most).map_or(self, |range| self.within(range))
     }
