@@ -56,7 +56,7 @@ fn tables(delta: Delta) -> Result<()> {
                 let against = "our Rademacher average with the same draws";
                 report(&name, library(|| rstar(&table, delta, draws, 7)), against, average);
                 let name = name.replace("RSTAR", "excess risk");
-                report(&name, library(|| excess::of_minimiser(&table, delta, draws, 7)), against, average);
+                report(&name, library(|| excess::of_minimizer(&table, delta, draws, 7)), against, average);
             }
         }
     }
@@ -131,7 +131,7 @@ fn bounds(n: NonZeroU64, noise: f64, index: u64, delta: Delta) -> Result<[f64; 6
         excess::of_member(&*losses, &chosen, delta, draws, index)?.value(),
         average + 4.0 * radius,
         ErrorExcess::new(n, &size, delta)?.bound(&*losses, &chosen)?.value(),
-        ErrorExcess::with_ghost(ghost, n, &size, delta)?.bound(&*losses, &chosen)?.value(),
+        ErrorExcess::with_ghost_rows(n, ghost, &size, delta)?.bound(&*losses, &chosen)?.value(),
     ];
     let risk = law.risk(&fitted)?;
     ensure!(
@@ -206,7 +206,7 @@ fn constructions() -> Result<()> {
     eprintln!("| class, n = 10000 | r'* | largest mean of a minimiser |\n|---|---|---|");
     for (class, (name, fixed_point, mean)) in classes.as_flattened().iter().zip(expected) {
         let found =
-            [class.profile(n, 100.try_into()?, 1)?.fixed_point(), class.largest_minimiser_mean(&points)?];
+            [class.profile(n, 100.try_into()?, 1)?.fixed_point(), class.largest_minimizer_mean(&points)?];
         eprintln!("| {name} | {:.5} | {:.3e} |", found[0], found[1]);
         ensure!(
             (found[0] - fixed_point).abs() < 1e-5 && (found[1] / mean - 1.0).abs() < 0.01,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use rademacher_classes::{Column, Range, Table};
 use rademacher_localization::certificate::Direction;
-use rademacher_tables::{Decimal, Dialect, Missing, Options, Progress, Values};
+use rademacher_tables::{Decimal, Dialect, Entries, Missing, Options, Progress};
 
 const READING: &str = "Reading the file (ordinary files need none of these)";
 
@@ -185,8 +185,8 @@ impl TableArgs {
         };
         let read = with_progress(|progress| rademacher_tables::read(self.paths(), &options, progress))?;
         let columns = read.columns.into_iter().map(|values| match values {
-            Values::Bits { rows, words } => Column::from_bits(rows, words),
-            Values::Reals(values) => Ok(Column::new(values)),
+            Entries::Bits { rows, words } => Column::from_bits(rows, words),
+            Entries::Reals(values) => Ok(Column::new(values)),
         });
         let table = Table::new(columns.collect::<Result<_, _>>()?, range)?;
         Ok(Loaded {

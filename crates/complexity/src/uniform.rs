@@ -113,7 +113,7 @@ pub fn from_average_and_variance(
     check::length("rows in the class", n.get() as usize, class.rows())?;
     let third = delta.split(NonZeroU64::MIN.saturating_add(2));
     let (expected, variance) = (average.expected_upper(third)?, variance::largest_upper(class, third)?);
-    let bound = from_expected_and_variance(n, expected.value(), variance.value(), range, third)?;
+    let bound = from_expected_and_variance(n, range, expected.value(), variance.value(), third)?;
     Ok(Guarantee::upper(bound.value(), delta, &EMPIRICAL_VARIANCE).up_to(range.width()))
 }
 
@@ -136,11 +136,11 @@ pub fn from_average_and_variance(
 /// ```
 /// # use rademacher_complexity::uniform;
 /// # use rademacher_concentration::{Delta, Range};
-/// let bound = uniform::from_expected(100.try_into()?, 0.05, Range::UNIT, Delta::from_ln(-2.0)?)?;
+/// let bound = uniform::from_expected(100.try_into()?, Range::UNIT, 0.05, Delta::from_ln(-2.0)?)?;
 /// assert!((bound.value() - 0.2).abs() < 1e-12);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn from_expected(n: NonZeroU64, rademacher: f64, range: Range, delta: Delta) -> Result<Guarantee> {
+pub fn from_expected(n: NonZeroU64, range: Range, rademacher: f64, delta: Delta) -> Result<Guarantee> {
     let radius = Inequality::bounded_differences(range.width())?.radius(n, delta).value();
     Ok(Guarantee::upper(up(links::expected_deviation(rademacher)? + radius), delta, &EXPECTED)
         .up_to(range.width()))
@@ -165,15 +165,15 @@ pub fn from_expected(n: NonZeroU64, rademacher: f64, range: Range, delta: Delta)
 /// ```
 /// # use rademacher_complexity::uniform::from_expected_and_variance;
 /// # use rademacher_concentration::{Delta, Range};
-/// let bound = from_expected_and_variance(600.try_into()?, 0.01, 0.05, Range::UNIT, Delta::from_ln(-3.0)?)?;
+/// let bound = from_expected_and_variance(600.try_into()?, Range::UNIT, 0.01, 0.05, Delta::from_ln(-3.0)?)?;
 /// assert!((bound.value() - 0.051_666_667).abs() < 1e-9);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn from_expected_and_variance(
     n: NonZeroU64,
+    range: Range,
     rademacher: f64,
     variance: f64,
-    range: Range,
     delta: Delta,
 ) -> Result<Guarantee> {
     let (mean, variance) =
@@ -188,7 +188,7 @@ pub fn from_expected_and_variance(
 /// None for a valid range; the result is that of [`from_expected`].
 pub fn from_entropy(entropy: &Entropy, n: NonZeroU64, range: Range, delta: Delta) -> Result<Guarantee> {
     let radius = range.width() / 2.0;
-    from_expected(n, Chain::new(entropy, n, radius)?.average(radius), range, delta)
+    from_expected(n, range, Chain::new(entropy, n, radius)?.average(radius), delta)
 }
 
 /// [`from_expected`], with the average bounded through one L1 cover: R ≤ u + (c/2) sqrt(2 H(u)/n)
@@ -205,7 +205,7 @@ pub fn from_l1_cover(
 ) -> Result<Guarantee> {
     let radius = range.width() / 2.0;
     let through = |scale: f64| Some(scale + links::massart(n, ln_cover(scale), radius).ok()?);
-    from_expected(n, scales(n, radius).filter_map(through).fold(radius, f64::min), range, delta)
+    from_expected(n, range, scales(n, radius).filter_map(through).fold(radius, f64::min), delta)
 }
 
 /// [`from_expected`] for a 0/1 class of this VC dimension, with [`links::vc_average`]
@@ -222,7 +222,7 @@ pub fn from_l1_cover(
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn from_vc_dimension(n: NonZeroU64, dimension: u64, delta: Delta) -> Result<Guarantee> {
-    from_expected(n, links::vc_average(n, dimension), Range::UNIT, delta)
+    from_expected(n, Range::UNIT, links::vc_average(n, dimension), delta)
 }
 
 /// [`from_entropy`] with all that `class` declares. It needs no sample.
@@ -245,13 +245,13 @@ pub fn from_class<X: ?Sized, C: Class<X> + ?Sized>(
 pub fn from_local_entropy_abs(
     entropy: &Entropy,
     n: NonZeroU64,
-    second_moment: f64,
     range: Range,
+    second_moment: f64,
     delta: Delta,
 ) -> Result<Guarantee> {
     check::non_negative("the second moment", second_moment)?;
     let average = Chain::new(&entropy.symmetric(), n, range.magnitude())?.local_rademacher(second_moment);
-    from_expected_and_variance(n, average, second_moment, range, delta)
+    from_expected_and_variance(n, range, average, second_moment, delta)
 }
 
 /// A bound on the risk of every hypothesis that makes no error on the sample.

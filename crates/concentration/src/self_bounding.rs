@@ -100,7 +100,7 @@ pub fn doubled_upper(observed: f64, delta: Delta) -> Result<Guarantee> {
 ///
 /// # Errors
 /// Unless `mean` is above 0 and `slack` is at least 0.
-pub fn doubling_ln_tail(mean: f64, slack: f64) -> Result<f64> {
+pub fn doubled_ln_tail(mean: f64, slack: f64) -> Result<f64> {
     let total = check::positive("the mean", mean)? + check::non_negative("the slack", slack)?;
     let (first, second) = (up(-3.0 / 14.0 * mean), up(-total / mean * total / 32.0));
     Ok((first.max(second) + up(libm::log1p(libm::exp(-(first - second).abs())))).min(0.0))

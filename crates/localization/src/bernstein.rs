@@ -70,8 +70,8 @@ impl Bernstein {
     /// If the members cannot be listed, they have over 2³² values in all, all of them are 0, or one
     /// that is not 0 has no positive mean, so that no constant will do.
     pub fn measure<X: Sample>(
-        population: &Population<X>,
         class: &dyn Projection,
+        population: &Population<X>,
         exponent: f64,
     ) -> Result<Self> {
         const METHOD: &str = "measuring a Bernstein constant";

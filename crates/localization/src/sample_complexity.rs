@@ -214,7 +214,7 @@ impl Problem {
         let (average, entropy) = match *hypotheses {
             Hypotheses::Entropy(ref entropy) => chained(entropy.clone())?,
             Hypotheses::Variation { variation, range } => {
-                chained(Entropy::bounded_variation(n, variation, range)?)?
+                chained(Entropy::bounded_variation(n, range, variation)?)?
             }
             Hypotheses::Vc(_) if matches!(target, Target::Convex(_)) => {
                 let needs = "a convex class: use the hull of the VC class, or the agnostic bound";
@@ -234,7 +234,7 @@ impl Problem {
             }
         };
         let mut simple = round::up(
-            uniform::from_expected(n, q * average, Range::SIGNED_UNIT, delta)?.value() / (1.0 - slack),
+            uniform::from_expected(n, Range::SIGNED_UNIT, q * average, delta)?.value() / (1.0 - slack),
         );
         if let (Hypotheses::Vc(dimension), Target::Proper, 0.0) = (hypotheses, target, slack) {
             simple = simple.min(uniform::consistent_risk(n, *dimension, delta).value() / self.losses.high());

@@ -155,7 +155,8 @@ pub fn deviation(n: NonZeroU64, average_abs: f64, magnitude: f64, delta: Delta) 
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn data_dependent_tail(n: NonZeroU64, size: &(impl Size + ?Sized), deviation: f64) -> Result<f64> {
-    let one_side = DeviationBound::with_ghost(n, n, Range::UNIT, size, Delta::new(0.5)?)?.tail(deviation)?;
+    let one_side =
+        DeviationBound::with_ghost_rows(n, n, Range::UNIT, size, Delta::new(0.5)?)?.tail(deviation)?;
     Ok((2.0 * one_side).min(1.0))
 }
 

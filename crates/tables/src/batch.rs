@@ -7,7 +7,7 @@ use crate::keys::Texts;
 use crate::layout::{Head, Key, Plan, Role};
 use crate::number::Rules;
 use crate::values::is_bit;
-use crate::{Dialect, Values};
+use crate::{Dialect, Entries};
 
 /// Where a format's reader sends what it reads.
 pub(crate) trait Sink: Send {
@@ -28,12 +28,12 @@ pub(crate) enum Cells {
     Bits(Vec<u8>),
     /// Row after row.
     Reals(Vec<f64>),
-    Columns(Vec<Values>),
+    Columns(Vec<Entries>),
 }
 
 impl Cells {
     /// Appends rows of a single value each to `column`.
-    pub(crate) fn append_to(&self, column: &mut Values, expected: usize) {
+    pub(crate) fn append_to(&self, column: &mut Entries, expected: usize) {
         match self {
             Self::Bits(bits) => bits.chunks(64).for_each(|bits| {
                 let word = bits.iter().rev().fold(0, |word, &bit| word << 1 | u64::from(bit));
@@ -175,7 +175,7 @@ impl Batch {
 const STRIP: usize = 64;
 
 /// Appends the values of `batches` to `columns`.
-pub(crate) fn append(columns: &mut [Values], batches: &mut [Batch], expected: usize) {
+pub(crate) fn append(columns: &mut [Entries], batches: &mut [Batch], expected: usize) {
     let width = columns.len();
     let strip = (width / (2 * rayon::current_num_threads())).next_power_of_two().clamp(4, STRIP);
     columns.par_chunks_mut(strip).enumerate().for_each(|(index, columns)| {
@@ -199,7 +199,7 @@ pub(crate) fn append(columns: &mut [Values], batches: &mut [Batch], expected: us
 }
 
 /// Transposes 64 rows at a time. Eight rows are first folded into one byte a column, which vectorises.
-fn append_bits(columns: &mut [Values], bits: &[u8], first: usize, width: usize, expected: usize) {
+fn append_bits(columns: &mut [Entries], bits: &[u8], first: usize, width: usize, expected: usize) {
     for tile in bits.chunks(64 * width) {
         let mut planes = [[0_u8; STRIP]; 8];
         for (plane, rows) in planes.iter_mut().zip(tile.chunks(8 * width)) {
@@ -217,7 +217,7 @@ fn append_bits(columns: &mut [Values], bits: &[u8], first: usize, width: usize, 
     }
 }
 
-fn append_reals(columns: &mut [Values], values: &[f64], first: usize, width: usize, expected: usize) {
+fn append_reals(columns: &mut [Entries], values: &[f64], first: usize, width: usize, expected: usize) {
     for tile in values.chunks(128 * width) {
         for (index, column) in columns.iter_mut().enumerate() {
             column.extend(tile.chunks_exact(width).map(|row| row[first + index]), expected);

@@ -1,13 +1,13 @@
 //! One candidate's values while they arrive in any order, and their averaging.
 
-use crate::Values;
+use crate::Entries;
 
 /// What is known of a candidate besides the first value it was given on each example.
 #[derive(Debug, Default)]
 pub(crate) struct Candidate {
     pub(crate) name: String,
     /// Which rows have a value. `None` while there is no gap.
-    seen: Option<Values>,
+    seen: Option<Entries>,
     /// Further values on rows that already have one.
     pub(crate) repeats: Vec<(u32, f64)>,
     /// Values that stand in for missing ones.
@@ -24,17 +24,17 @@ impl Candidate {
     }
 
     #[inline]
-    fn has(&self, values: &Values, row: usize) -> bool {
+    fn has(&self, values: &Entries, row: usize) -> bool {
         row < values.rows() && self.seen.as_ref().is_none_or(|seen| seen.get(row) == 1.0)
     }
 
     #[inline]
-    pub(crate) fn put(&mut self, values: &mut Values, row: usize, value: f64) {
+    pub(crate) fn put(&mut self, values: &mut Entries, row: usize, value: f64) {
         if self.has(values, row) {
             return self.repeats.push((row as u32, value));
         }
         if self.seen.is_none() && row > values.rows() {
-            self.seen.insert(Values::default()).extend(std::iter::repeat_n(1.0, values.rows()), 0);
+            self.seen.insert(Entries::default()).extend(std::iter::repeat_n(1.0, values.rows()), 0);
         }
         if let Some(seen) = &mut self.seen {
             seen.set(row, 1.0);
@@ -43,13 +43,13 @@ impl Candidate {
     }
 
     /// The rows below `rows` that have no value.
-    pub(crate) fn gaps(&self, values: &Values, rows: usize) -> Vec<usize> {
+    pub(crate) fn gaps(&self, values: &Entries, rows: usize) -> Vec<usize> {
         let first = if self.has_no_gap() { values.rows() } else { 0 };
         (first..rows).filter(|&row| !self.has(values, row)).collect()
     }
 
     /// Replaces each row that has repeats by the mean of all its values.
-    pub(crate) fn average_repeats(&mut self, values: &mut Values) {
+    pub(crate) fn average_repeats(&mut self, values: &mut Entries) {
         let mut repeats = std::mem::take(&mut self.repeats);
         repeats.sort_unstable_by_key(|repeat| repeat.0);
         let mut all = Vec::new();
@@ -63,8 +63,8 @@ impl Candidate {
 }
 
 /// A column with one row for each list of rows: their mean.
-pub(crate) fn pool<'a>(values: &Values, lists: impl Iterator<Item = &'a [u32]>) -> Values {
-    let (mut pooled, mut all) = (Values::default(), Vec::new());
+pub(crate) fn pool<'a>(values: &Entries, lists: impl Iterator<Item = &'a [u32]>) -> Entries {
+    let (mut pooled, mut all) = (Entries::default(), Vec::new());
     for (index, rows) in lists.enumerate() {
         all.clear();
         all.extend(rows.iter().map(|&row| values.get(row as usize)));

@@ -5,7 +5,7 @@ use crate::error::{Result, count, fail, list, printable, quote};
 use crate::keys::Dictionary;
 use crate::layout::{Head, Key, Kind, Plan, Role, names};
 use crate::number::{Notation, Rules};
-use crate::{Dialect, Values, limits};
+use crate::{Dialect, Entries, limits};
 
 /// Named columns of finite numbers, all of the same positive length.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ pub(crate) struct FeatureSink<'a> {
     dialect: &'a Dialect,
     label: LabelColumn<'a>,
     names: Vec<String>,
-    columns: Vec<Values>,
+    columns: Vec<Entries>,
     /// Where the label is among `columns`, if it is numbers.
     label_at: Option<usize>,
     /// How the label spells false and true, if it does.
@@ -106,7 +106,7 @@ impl<'a> FeatureSink<'a> {
         }
         Ok(Features {
             names: self.names,
-            columns: self.columns.into_iter().map(Values::into_vec).collect(),
+            columns: self.columns.into_iter().map(Entries::into_vec).collect(),
             labels,
             reading: printable(reading),
             notes: self.notes.iter().map(|note| printable(note)).collect(),
@@ -137,7 +137,7 @@ impl<'a> FeatureSink<'a> {
         }
         let roles = places.iter().map(|place| place.map_or(Role::Skip, |_| Role::Value)).collect();
         (self.names, self.places) = (features.to_vec(), places.into_iter().flatten().collect());
-        self.columns = vec![Values::Reals(Vec::new()); features.len()];
+        self.columns = vec![Entries::Reals(Vec::new()); features.len()];
         Plan::new(head, roles, Vec::new())
     }
 
@@ -206,7 +206,7 @@ impl Sink for FeatureSink<'_> {
         }
         let plan = Plan::new(head, roles, Vec::new())?;
         self.names = plan.values.iter().map(|&column| printable(&head.names[column])).collect();
-        self.columns = vec![Values::Reals(Vec::new()); plan.values.len()];
+        self.columns = vec![Entries::Reals(Vec::new()); plan.values.len()];
         self.label_at = plan.values.iter().position(|&column| Some(column) == label);
         Ok(plan)
     }

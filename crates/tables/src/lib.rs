@@ -29,7 +29,7 @@ pub use error::{Error, Result};
 pub use features::{Features, LabelColumn, Labels};
 pub use options::{Decimal, Dialect, Missing, Options};
 pub use source::Progress;
-pub use values::Values;
+pub use values::Entries;
 
 use features::FeatureSink;
 use gather::Gather;
@@ -37,11 +37,11 @@ use source::{Meter, Source};
 
 /// Results with one row per independent example and one column per candidate.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table {
+pub struct Results {
     /// The candidates' names: all different, and free of control characters.
     pub names: Vec<String>,
     /// The candidates' values, in the file's own units. All have the same, positive, length.
-    pub columns: Vec<Values>,
+    pub columns: Vec<Entries>,
     /// One line that says how the input was read.
     pub reading: String,
     /// Warnings, and what was left out, filled in or averaged.
@@ -53,7 +53,7 @@ pub struct Table {
 ///
 /// # Errors
 /// If a file cannot be read, can be read in two ways, or breaks a rule of `options` or one of the [`limits`].
-pub fn read(paths: &[impl AsRef<Path>], options: &Options, progress: Progress<'_>) -> Result<Table> {
+pub fn read(paths: &[impl AsRef<Path>], options: &Options, progress: Progress<'_>) -> Result<Results> {
     let mut files = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         if path.is_dir() {
@@ -78,7 +78,7 @@ pub fn read(paths: &[impl AsRef<Path>], options: &Options, progress: Progress<'_
 ///
 /// # Errors
 /// As for [`read`].
-pub fn read_from(stream: impl Read + Send, options: &Options) -> Result<Table> {
+pub fn read_from(stream: impl Read + Send, options: &Options) -> Result<Results> {
     let mut gather = Gather::new(options);
     gather_source(Source::new(stream)?, Path::new(""), &mut gather)?;
     gather.finish()

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, fail};
 use crate::layout::{Head, Plan, Role};
 use crate::limits::{self, NPY_HEADER_BYTES};
 use crate::source::Source;
-use crate::values::{Values, is_bit};
+use crate::values::{Entries, is_bit};
 
 /// Cells decoded by one task, and cells read at a time.
 const BLOCK: usize = 1 << 15;
@@ -206,7 +206,7 @@ impl Array {
 
     /// Reads as many whole columns at a time as fit in a round, or else one column in parts.
     fn read_columns(&self, stream: &mut impl Read, sink: &mut impl Sink) -> Result<()> {
-        let mut columns = vec![(Values::default(), Vec::new()); self.plan.roles.len()];
+        let mut columns = vec![(Entries::default(), Vec::new()); self.plan.roles.len()];
         let (together, mut bytes) = ((ROUND / self.rows).max(1), Vec::new());
         for (index, columns) in columns.chunks_mut(together).enumerate() {
             for first in (0..self.rows).step_by(ROUND) {

@@ -2,7 +2,7 @@
 
 /// The values of one column.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Values {
+pub enum Entries {
     /// Zeros and ones. Row `i` is bit `i % 64` of word `i / 64`, and bits past the last row are clear.
     Bits {
         /// The number of values.
@@ -14,7 +14,7 @@ pub enum Values {
     Reals(Vec<f64>),
 }
 
-impl Default for Values {
+impl Default for Entries {
     fn default() -> Self {
         Self::Bits { rows: 0, words: Vec::new() }
     }
@@ -53,7 +53,7 @@ fn ask_for_huge_pages<T>(spare: &mut [std::mem::MaybeUninit<T>]) {
     }
 }
 
-impl Values {
+impl Entries {
     /// The number of values.
     #[must_use]
     #[inline]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rademacher_classes::Points;
-use rademacher_tables::{Dialect, Options, Values};
+use rademacher_tables::{Dialect, Entries, Options};
 
 use super::laws::{Examples, Laws, Losses, largest, least};
 use crate::reproduce::summary::mean;
@@ -20,7 +20,7 @@ pub(super) fn read(folder: &Path) -> Result<Laws> {
         let read = |options| rademacher_tables::read(&[&path], options, &|_, _| ());
         // The reader will not guess whether a first row of numbers is a header. Here it is data.
         match read(&options).or_else(|error| read(&headless).map_err(|_| error)) {
-            Ok(table) => add(&mut laws, &name, table.columns.into_iter().map(Values::into_vec).collect())
+            Ok(table) => add(&mut laws, &name, table.columns.into_iter().map(Entries::into_vec).collect())
                 .with_context(|| format!("in {name}"))?,
             Err(error) => eprintln!("passed over {name}: {error}"),
         }

@@ -47,11 +47,11 @@ impl Eigen {
             eigen.reflections.extend(with_vectors.then(|| next.clone()));
             v = next;
         }
-        eigen.diagonalise(&mut couplings, with_vectors).map(|()| eigen)
+        eigen.diagonalize(&mut couplings, with_vectors).map(|()| eigen)
     }
 
     /// Rotates away the `couplings` between each coordinate and the next.
-    fn diagonalise(&mut self, couplings: &mut [f64], with_vectors: bool) -> Result<()> {
+    fn diagonalize(&mut self, couplings: &mut [f64], with_vectors: bool) -> Result<()> {
         let values = &mut self.values;
         let negligible = f64::EPSILON * values.iter().chain(&*couplings).fold(1e-100, |a, b| b.abs().max(a));
         let mut sweeps_left = 30 * values.len();

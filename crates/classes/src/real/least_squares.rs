@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
         loop {
             let labels = self.space.coordinates(&self.labels);
             let ones = self.space.coordinates(&vec![1.0; rows]);
-            let penalised = |ridge: f64| {
+            let penalized = |ridge: f64| {
                 let (mut solution, mut offset) = (self.space.solve(ridge, &labels), 0.0);
                 if self.largest_offset > 0.0 {
                     let constant = self.space.solve(ridge, &ones);
@@ -130,10 +130,10 @@ impl<'a> Search<'a> {
                 (solution, offset)
             };
             let ridge = search::bisect(heaviest.max(lightest), lightest, |ridge| {
-                let (solution, _) = penalised(ridge);
+                let (solution, _) = penalized(ridge);
                 dot(&solution, &self.space.image(&solution)) <= radius * radius
             });
-            let (solution, offset) = penalised(ridge);
+            let (solution, offset) = penalized(ridge);
             let outside = &self.space.image(&solution)[solution.len()..];
             let converged = dot(outside, outside) <= TOLERANCE * squares;
             let more = (2 + solution.len() / 32).min(MAX_STEPS.saturating_sub(solution.len()));

@@ -17,15 +17,15 @@ use super::target::Target;
 use crate::output::count;
 
 /// The most rows times features, which then take about 4 GB.
-const MOST_CELLS: usize = 200_000_000;
+const MAX_CELLS: usize = 200_000_000;
 
 /// The most rows times features squared for trees.
-const MOST_TRIPLES: usize = 200_000_000;
+const MAX_TRIPLES: usize = 200_000_000;
 
 /// The same for their excess risk, which takes several searches that cannot be cut short.
-const MOST_TRIPLES_FOR_EXCESS: usize = 50_000_000;
+const MAX_TRIPLES_FOR_EXCESS: usize = 50_000_000;
 
-const MOST_KERNEL_ROWS: usize = 100_000;
+const MAX_KERNEL_ROWS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Class {
@@ -60,12 +60,12 @@ impl Class {
             count(features),
             count(most_features)
         );
-        let most_rows = (MOST_CELLS / features).min(match self {
-            Self::Trees => MOST_TRIPLES / features / features,
-            Self::Kernel => MOST_KERNEL_ROWS,
+        let most_rows = (MAX_CELLS / features).min(match self {
+            Self::Trees => MAX_TRIPLES / features / features,
+            Self::Kernel => MAX_KERNEL_ROWS,
             _ => usize::MAX,
         });
-        let other = if rows * features <= MOST_CELLS { ", or use --class boosted-stumps" } else { "" };
+        let other = if rows * features <= MAX_CELLS { ", or use --class boosted-stumps" } else { "" };
         ensure!(
             rows <= most_rows,
             "{} rows are past the limit of {} for --class {self} on this many features: give a random sample of the rows{other}",
@@ -139,7 +139,7 @@ pub(super) fn learn(arguments: &Arguments, training: &Training, stages: &Stages)
     let exact = Exact { arguments, training, stages };
     Ok(match arguments.class {
         Class::Stumps => exact.learn(&Stumps::new(features)?, Rule::stump, "stump")?,
-        Class::Trees if sample.rows() * features * features > MOST_TRIPLES_FOR_EXCESS => {
+        Class::Trees if sample.rows() * features * features > MAX_TRIPLES_FOR_EXCESS => {
             let trees = Trees::new(features)?;
             let fit = stages.run(FITTING, || fixed::fit(&trees, sample, delta))?;
             let rule = Rule::tree(&fit.predictor, training);

@@ -220,7 +220,7 @@ impl ClassArgs {
                     range.magnitude().powi(2),
                     radius,
                 )?;
-                uniform::from_expected(n, links::contraction(average, lipschitz)?, losses, delta)
+                uniform::from_expected(n, losses, links::contraction(average, lipschitz)?, delta)
             }
             _ => unreachable!("only these two were built above"),
         })?;

@@ -9,7 +9,7 @@ use rademacher_classes::{Bracket, Range};
 use rayon::prelude::*;
 
 use super::Norm;
-use super::rounded::{MOST_VECTORS, by_tiles};
+use super::rounded::{MAX_VECTORS, by_tiles};
 use super::steps::{self, Member, Steps};
 use super::traversal::Metric;
 use crate::listed::Listed;
@@ -38,7 +38,7 @@ impl Bytes {
 
 impl Metric for Bytes {
     fn keys(&self, members: &[usize], centres: &[usize], out: &mut [f64]) {
-        by_tiles(&self.members, MOST_VECTORS, members, centres, out, |left, right| {
+        by_tiles(&self.members, MAX_VECTORS, members, centres, out, |left, right| {
             dots(self.simd, left, right)
         });
         // One factor of each product must be unsigned, so the centres were raised by 128.

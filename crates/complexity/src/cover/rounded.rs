@@ -15,7 +15,7 @@ use crate::listed::Listed;
 type Line = steps::Line<i16, 32>;
 
 /// The most vectors that a lane of 32 bits can take in without overflowing.
-pub(super) const MOST_VECTORS: usize = 256;
+pub(super) const MAX_VECTORS: usize = 256;
 
 pub(super) struct Rounded {
     rows: usize,
@@ -45,7 +45,7 @@ impl Rounded {
     ) {
         by_tiles::<_, 32, HEIGHT>(
             &self.members,
-            MOST_VECTORS * S::i16s::LEN / 32,
+            MAX_VECTORS * S::i16s::LEN / 32,
             members,
             centres,
             out,

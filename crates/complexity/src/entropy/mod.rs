@@ -143,7 +143,7 @@ impl<'a> Entropy<'a> {
     ///
     /// # Errors
     /// If `variation` is negative or not finite.
-    pub fn bounded_variation(n: NonZeroU64, variation: f64, range: Range) -> Result<Self> {
+    pub fn bounded_variation(n: NonZeroU64, range: Range, variation: f64) -> Result<Self> {
         check::non_negative("the variation", variation)?;
         Ok(Self::covering(move |u| {
             let (steps, places) = ((variation / u).floor() + 1.0, 2.0 * n.get() as f64);

@@ -54,7 +54,7 @@ fn smooth_and_monotone_functions_are_covered() -> Result<()> {
         &lipschitz,
     );
     for class in [lipschitz, monotone] {
-        assert_covers(&Entropy::bounded_variation(n, 1.0, range)?, &class);
+        assert_covers(&Entropy::bounded_variation(n, range, 1.0)?, &class);
         assert_covers(
             &Entropy::from_fat_dimension(n, range, |u| variation_fat_dimension(1.0, 1.0, u).unwrap()),
             &class,
@@ -64,7 +64,7 @@ fn smooth_and_monotone_functions_are_covered() -> Result<()> {
         |entropy: Entropy, value: f64| assert_relative_eq!(entropy.at(0.3), value, max_relative = 1e-13);
     close(Entropy::hoelder(1.0, 1.0, range)?, f64::ln(4.0 * 27.0));
     close(
-        Entropy::bounded_variation(n, 1.0, range)?,
+        Entropy::bounded_variation(n, range, 1.0)?,
         4_f64.ln() + 4.0 * 7_f64.ln() + 24.0 * f64::ln(7.0 / 6.0),
     );
     close(Entropy::from_fat_dimension(n, range, |_| 2.0), 2_f64.ln() + 14.0 * f64::ln(12.0 * 49.0));

@@ -76,7 +76,7 @@ fn printed_lemma_1_2_needs_errors_of_at_most_one() -> Result<()> {
 fn printed_theorem_2_7_needs_rows_at_any_confidence() -> Result<()> {
     // All indicators on 40 equally likely points deviate by 1/2 or more on any 20 rows.
     let bound =
-        uniform::from_local_entropy_abs(&Entropy::vc(40), size(20), 1.0, Range::UNIT, delta(1.0 - 1e-12))?;
+        uniform::from_local_entropy_abs(&Entropy::vc(40), size(20), Range::UNIT, 1.0, delta(1.0 - 1e-12))?;
     assert!(bound.covers(0.5));
     Ok(())
 }
@@ -120,7 +120,7 @@ fn printed_theorem_2_28_asks_for_a_size_that_is_never_reached() -> Result<()> {
     for n in 1..=12 {
         assert!((n as f64 * rademacher_abs(&vec![vec![1.0; n]])).powi(2) >= n as f64 / 2.0);
     }
-    let bound = |n| uniform::from_expected(n, links::massart_abs(n, 0.0, 1.0)?, Range::UNIT, delta(0.05));
+    let bound = |n| uniform::from_expected(n, Range::UNIT, links::massart_abs(n, 0.0, 1.0)?, delta(0.05));
     assert_eq!(uniform::sample_size(0.1, bound)?.get(), 1_281);
     Ok(())
 }

@@ -18,7 +18,7 @@ fn bounds_cover_the_kolmogorov_smirnov_statistic() -> Result<()> {
         uniform::from_vc_dimension(n, 1, level)?,
         uniform::from_class::<Points, _>(&Thresholds, n, level)?,
         uniform::from_l1_cover(|u| (0.5 / u + 1.0).ceil().ln(), n, Range::UNIT, level)?,
-        uniform::from_local_entropy_abs(&Entropy::vc(1), n, 1.0, Range::UNIT, level)?,
+        uniform::from_local_entropy_abs(&Entropy::vc(1), n, Range::UNIT, 1.0, level)?,
     ];
     assert_relative_eq!(fixed[0].value(), fixed[1].value(), max_relative = 1e-12);
     // The one-sided statistic exceeds t with probability about exp(−2 n t²).
@@ -51,8 +51,8 @@ fn bounds_hold_by_enumeration() -> Result<()> {
                 class.iter().zip(seen).map(|(f, seen)| dot(f, &masses) - seen.iter().sum::<f64>() / 8.0);
             let bounds = [
                 uniform::from_average(&averages::rademacher_exact(&table(seen, Range::UNIT))?, delta(level))?,
-                uniform::from_expected(size(8), expected, Range::UNIT, delta(level))?,
-                uniform::from_expected_and_variance(size(8), expected, 0.24, Range::UNIT, delta(level))?,
+                uniform::from_expected(size(8), Range::UNIT, expected, delta(level))?,
+                uniform::from_expected_and_variance(size(8), Range::UNIT, expected, 0.24, delta(level))?,
             ];
             let deviation = largest(gaps);
             failures
@@ -82,8 +82,8 @@ fn sample_sizes_beat_the_classical_ones() -> Result<()> {
     }
     let finite = uniform::from_l1_cover(|_| 2.0, size(400), Range::SIGNED_UNIT, delta(f64::exp(-2.0)))?;
     assert_relative_eq!(finite.value(), 0.2 + 0.1, max_relative = 1e-13);
-    assert!(uniform::sample_size(0.1, |n| uniform::from_expected(n, 0.06, Range::UNIT, level)).is_err());
-    assert!(uniform::sample_size(0.1, |n| uniform::from_expected(n, -1.0, Range::UNIT, level)).is_err());
+    assert!(uniform::sample_size(0.1, |n| uniform::from_expected(n, Range::UNIT, 0.06, level)).is_err());
+    assert!(uniform::sample_size(0.1, |n| uniform::from_expected(n, Range::UNIT, -1.0, level)).is_err());
     assert!(uniform::from_vc_dimension(size(3), 5, level)?.is_vacuous());
     Ok(())
 }
@@ -96,7 +96,7 @@ fn local_sample_sizes_have_their_orders() -> Result<()> {
         (Entropy::logarithmic(2.0, 2.0, 1.0)?, 2.0, 0.15),
     ] {
         let ln_size = |tau: f64| {
-            let bound = |n| uniform::from_local_entropy_abs(&entropy, n, tau * tau, Range::UNIT, delta(0.05));
+            let bound = |n| uniform::from_local_entropy_abs(&entropy, n, Range::UNIT, tau * tau, delta(0.05));
             (uniform::sample_size(tau * tau, bound).unwrap().get() as f64).log10()
         };
         assert!((order - 0.02..order + tolerance).contains(&(ln_size(1e-3) - ln_size(1e-2))));
@@ -147,7 +147,7 @@ fn the_measured_variance_bound_pays_for_each_of_its_events() -> Result<()> {
     assert_relative_eq!(variance::largest_upper(&class, third)?.value(), largest, max_relative = 1e-12);
     assert_relative_eq!(
         uniform::from_average_and_variance(&class, &average, delta(0.03))?.value(),
-        uniform::from_expected_and_variance(n, expected, largest, Range::UNIT, third)?.value(),
+        uniform::from_expected_and_variance(n, Range::UNIT, expected, largest, third)?.value(),
         max_relative = 1e-12
     );
     Ok(())

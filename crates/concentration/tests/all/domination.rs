@@ -113,11 +113,11 @@ fn self_bounding_limits_cover_binomial_counts() -> Result<()> {
             assert!(doubling(&|z| self_bounding::doubled_upper(z, delta(level)).unwrap().value()) <= level);
         }
         for slack in [0.0, 5.0, 50.0] {
-            assert!(doubling(&|z| 4.0 * z + slack).ln() <= self_bounding::doubling_ln_tail(mean, slack)?);
+            assert!(doubling(&|z| 4.0 * z + slack).ln() <= self_bounding::doubled_ln_tail(mean, slack)?);
         }
     }
     let expected = f64::exp(-3.0) + f64::exp(-1.75);
-    assert_relative_eq!(self_bounding::doubling_ln_tail(14.0, 14.0)?.exp(), expected, max_relative = 1e-13);
+    assert_relative_eq!(self_bounding::doubled_ln_tail(14.0, 14.0)?.exp(), expected, max_relative = 1e-13);
     Ok(())
 }
 

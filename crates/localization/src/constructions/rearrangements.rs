@@ -101,7 +101,7 @@ impl Rearrangements {
 
     /// Pf².
     #[must_use]
-    pub fn mean_square(&self) -> f64 {
+    pub fn second_moment(&self) -> f64 {
         self.moment(2)
     }
 

@@ -77,11 +77,11 @@ impl Union {
     /// ξ and ξ′ of the star hull, on samples of `n` uniform points.
     ///
     /// # Errors
-    /// Past 2²⁴ rows or replicates.
-    pub fn profile(&self, n: NonZeroU64, replicates: NonZeroU64, seed: u64) -> Result<Profile> {
+    /// Past 2²⁴ rows or draws.
+    pub fn profile(&self, n: NonZeroU64, draws: NonZeroU64, seed: u64) -> Result<Profile> {
         check::at_most("rows", n.get(), 1 << 24)?;
         let means: Vec<f64> = self.parts.iter().map(Rearrangements::mean).collect();
-        Profile::simulate(&means, 1.0, replicates, seed, |stream| {
+        Profile::simulate(&means, 1.0, draws, seed, |stream| {
             self.sample_means((0..n.get()).map(|_| 1.0 - stream.uniform()))
         })
     }
@@ -90,12 +90,12 @@ impl Union {
     ///
     /// # Errors
     /// Unless the points lie on a line, from 0 to 1.
-    pub fn largest_minimiser_mean(&self, points: &Points) -> Result<f64> {
+    pub fn largest_minimizer_mean(&self, points: &Points) -> Result<f64> {
         let observed = self.sample_means(on_unit_line(points)?.iter().copied());
         let least = observed.iter().map(|observed| observed.lower).fold(0.0, f64::min);
-        let minimisers =
+        let minimizers =
             self.parts.iter().zip(observed).filter(|(_, observed)| observed.lower <= least + 1e-12);
-        Ok(minimisers.map(|(part, _)| part.mean()).fold(0.0, f64::max))
+        Ok(minimizers.map(|(part, _)| part.mean()).fold(0.0, f64::max))
     }
 
     /// The least and the greatest Pₙf in each part.

@@ -65,7 +65,7 @@ pub fn zero_one(
 /// # use rademacher_concentration::Delta;
 /// # use rademacher_localization::excess::ErrorExcess;
 /// let thresholds = |points: u64| (points as f64 + 1.0).ln();
-/// let plain = ErrorExcess::with_ghost(4_000.try_into()?, 1_000.try_into()?, &thresholds, Delta::new(0.05)?)?;
+/// let plain = ErrorExcess::with_ghost_rows(1_000.try_into()?, 4_000.try_into()?, &thresholds, Delta::new(0.05)?)?;
 /// assert!((plain.against(10, 30)? - 0.0265).abs() < 1e-12);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -84,22 +84,22 @@ impl ErrorExcess {
     /// As [`ErrorBound::new`].
     pub fn new(n: NonZeroU64, growth: &(impl Size + ?Sized), delta: Delta) -> Result<Self> {
         let few = (100.0 / n.get() as f64).min(0.25);
-        let fixed = ErrorBound::anticipating(&[0.0, few, 0.05], n, growth, delta.half())?;
-        let kept = ErrorBound::anticipating(&[1.0 - few, 0.95], n, growth, delta.half())?;
+        let fixed = ErrorBound::anticipating(n, &[0.0, few, 0.05], growth, delta.half())?;
+        let kept = ErrorBound::anticipating(n, &[1.0 - few, 0.95], growth, delta.half())?;
         Ok(Self { n, fixed, kept, delta })
     }
 
     /// The plain form, with a ghost size chosen before the data are seen.
     ///
     /// # Errors
-    /// As [`ErrorBound::with_ghost`].
-    pub fn with_ghost(
-        ghost: NonZeroU64,
+    /// As [`ErrorBound::with_ghost_rows`].
+    pub fn with_ghost_rows(
         n: NonZeroU64,
+        ghost: NonZeroU64,
         growth: &(impl Size + ?Sized),
         delta: Delta,
     ) -> Result<Self> {
-        let both = ErrorBound::with_ghost(ghost, n, growth, delta.half())?;
+        let both = ErrorBound::with_ghost_rows(n, ghost, growth, delta.half())?;
         Ok(Self { n, fixed: both, kept: both, delta })
     }
 

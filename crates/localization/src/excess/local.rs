@@ -34,7 +34,7 @@ pub struct Spread {
 ///
 /// # Errors
 /// Past [`MAX_DRAWS`](crate::shell::MAX_DRAWS).
-pub fn of_minimiser(
+pub fn of_minimizer(
     losses: &dyn Projection,
     delta: Delta,
     draws: NonZeroU64,

@@ -7,7 +7,7 @@
 //! | losses | bound |
 //! |---|---|
 //! | 0 or 1, with a growth function | [`zero_one`] or [`ErrorExcess`]: ten times tighter than the next |
-//! | any in a range | [`of_minimiser`] or [`of_member`] |
+//! | any in a range | [`of_minimizer`] or [`of_member`] |
 //! | square, over a ball of a kernel | [`least_squares`], or [`least_squares_local`] from the eigenvalues |
 //! | square, of a few Gaussian bumps against such a ball | [`sparse_regression`] |
 
@@ -19,7 +19,7 @@ mod sparse;
 
 pub use errors::{ErrorExcess, zero_one};
 pub use kernel::{least_squares, least_squares_local};
-pub use local::{Spread, from_spreads, of_member, of_minimiser};
+pub use local::{Spread, from_spreads, of_member, of_minimizer};
 pub use sparse::sparse_regression;
 
 const MEMBER: &str = "the chosen predictor belongs to the class, and some member has the least risk";

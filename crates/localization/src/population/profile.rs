@@ -11,7 +11,7 @@ use serde::Serialize;
 /// Means and heights that differ by less than this share are taken as equal.
 const TIE: f64 = 1e-9;
 
-/// The replicates are added up in this many parts, whatever the number of threads.
+/// The draws are added up in this many parts, whatever the number of threads.
 const PARTS: u64 = 16;
 
 /// Monte-Carlo estimates of ξ and ξ′ at every level, from shared samples.
@@ -24,7 +24,7 @@ const PARTS: u64 = 16;
 /// # use rademacher_classes::{Range, Table, simulate::Population};
 /// # use rademacher_localization::population::Profile;
 /// let coin = Table::from_rows(1, &[0.0, 1.0], Range::UNIT)?;
-/// let profile = Profile::new(&Population::uniform(coin.clone()), &coin, 100.try_into()?, 2_000.try_into()?, 7)?;
+/// let profile = Profile::new(&coin, &Population::uniform(coin.clone()), 100.try_into()?, 2_000.try_into()?, 7)?;
 /// assert!((profile.xi_abs(0.5).value - 0.0398).abs() < 0.003);
 /// assert_eq!(profile.xi_abs(0.6).value, 0.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -34,7 +34,7 @@ pub struct Profile {
     means: Vec<f64>,
     /// At each mean: ξ′(r)/r, ξ(r)/r, and the deviation over the means up to r, divided by r.
     ratios: Vec<[Moments; 3]>,
-    replicates: f64,
+    draws: f64,
     magnitude: f64,
 }
 
@@ -58,12 +58,12 @@ impl Profile {
     ///
     /// # Errors
     /// If the members cannot be listed or number over 2¹⁹, the numbers of rows differ, or past 2²⁴
-    /// replicates.
+    /// draws.
     pub fn new<X: Sample>(
-        population: &Population<X>,
         class: &dyn Projection,
+        population: &Population<X>,
         n: NonZeroU64,
-        replicates: NonZeroU64,
+        draws: NonZeroU64,
         seed: u64,
     ) -> Result<Self> {
         check::length("rows in the projection", population.probabilities().len(), class.rows())?;
@@ -75,7 +75,7 @@ impl Profile {
             averages
         };
         let magnitude = class.values().range().magnitude();
-        Self::simulate(&averages(population.probabilities()), magnitude, replicates, seed, |stream| {
+        Self::simulate(&averages(population.probabilities()), magnitude, draws, seed, |stream| {
             let shares =
                 population.draw_counts(n, stream).into_iter().map(|count| count as f64 / n.get() as f64);
             averages(&shares.collect::<Vec<_>>()).into_iter().map(Bracket::exact).collect()
@@ -86,19 +86,19 @@ impl Profile {
     pub(crate) fn simulate(
         means: &[f64],
         magnitude: f64,
-        replicates: NonZeroU64,
+        draws: NonZeroU64,
         seed: u64,
         draw: impl Fn(&mut Stream) -> Vec<Bracket> + Sync,
     ) -> Result<Self> {
-        check::at_most("replicates", replicates.get(), 1 << 24)?;
+        check::at_most("draws", draws.get(), 1 << 24)?;
         let mut order: Vec<usize> =
             (0..means.len()).filter(|&index| means[index] > 1e-12 * magnitude).collect();
         order.sort_by(|&left, &right| means[left].total_cmp(&means[right]));
         let part = |part: u64| {
             let (mut totals, mut below) =
                 (vec![[Moments::default(); 3]; order.len()], vec![0.0; order.len()]);
-            for replicate in (part..replicates.get()).step_by(PARTS as usize) {
-                let observed = draw(&mut Stream::new(seed, replicate));
+            for index in (part..draws.get()).step_by(PARTS as usize) {
+                let observed = draw(&mut Stream::new(seed, index));
                 let mut deviation = 0.0_f64;
                 for (below, &index) in below.iter_mut().zip(&order) {
                     deviation = deviation.max(means[index] - observed[index].lower);
@@ -124,7 +124,7 @@ impl Profile {
                 .for_each(|(total, &more)| total.add(more));
         }
         let means = order.into_iter().map(|index| means[index]).collect();
-        Ok(Self { means, ratios, replicates: replicates.get() as f64, magnitude })
+        Ok(Self { means, ratios, draws: draws.get() as f64, magnitude })
     }
 
     /// The positive means of the members, in increasing order. ξ and ξ′ are linear between them.
@@ -194,7 +194,7 @@ impl Profile {
     /// The ends of each piece on which ξ′(r) − r is linear, and its slope.
     fn pieces(&self) -> impl Iterator<Item = (f64, f64, f64)> {
         let rights = self.means.iter().copied().chain([self.magnitude]);
-        let slopes = self.ratios.iter().map(|ratios| ratios[0].sum / self.replicates - 1.0).chain([-1.0]);
+        let slopes = self.ratios.iter().map(|ratios| ratios[0].sum / self.draws - 1.0).chain([-1.0]);
         let ends = [0.0].into_iter().chain(self.means.iter().copied()).zip(rights);
         ends.zip(slopes).map(|((left, right), slope)| (left, right, slope))
     }
@@ -206,7 +206,7 @@ impl Profile {
     fn estimate(&self, step: usize, kind: usize, scale: f64) -> Estimate {
         let Moments { sum, squares } =
             self.ratios.get(step).map_or_else(Moments::default, |ratios| ratios[kind]);
-        let (count, scale) = (self.replicates, scale.max(0.0).min(self.magnitude));
+        let (count, scale) = (self.draws, scale.max(0.0).min(self.magnitude));
         let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0);
         Estimate {
             value: scale * sum / count,
@@ -215,7 +215,7 @@ impl Profile {
     }
 
     fn last_above_a_quarter(&self, kind: usize) -> f64 {
-        let step = self.ratios.iter().rposition(|ratios| ratios[kind].sum > 0.25 * self.replicates);
+        let step = self.ratios.iter().rposition(|ratios| ratios[kind].sum > 0.25 * self.draws);
         step.map_or(0.0, |step| self.means[step])
     }
 }

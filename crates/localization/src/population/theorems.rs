@@ -20,7 +20,7 @@ const fn known(name: &'static str, source: &'static str) -> Theorem {
 }
 const ABOVE: Theorem = known("phase-above", "Philips (2005), Theorems 5.5 and 5.6, part 1");
 const BELOW: Theorem = known("phase-below", "Philips (2005), Theorems 5.5 and 5.6, part 2");
-const MINIMISER: Theorem = known("fixed-point-minimiser", "Philips (2005), Theorem 5.7");
+const MINIMIZER: Theorem = known("fixed-point-minimiser", "Philips (2005), Theorem 5.7");
 const ISOMORPHIC: Theorem =
     known("isomorphic-mean", "docs/math/localization.md, after Philips (2005), Theorem 5.7");
 const SHELL: Theorem = known("empirical-shell", "Philips (2005), Lemma 5.8");
@@ -41,21 +41,21 @@ const MAX_LEVELS: u64 = 1 << 14;
 /// # Example
 /// ```
 /// # use rademacher_concentration::{Delta, Range};
-/// # use rademacher_localization::{Bernstein, population::Theorems};
-/// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
-/// assert!((theorems.minimiser_mean(0.009)?.value() - 9.0 * 2.0 / 1_000.0).abs() < 1e-12);
-/// assert_eq!(theorems.minimiser_mean(0.1)?.value(), 0.1);
+/// # use rademacher_localization::{Bernstein, population::KnownLaw};
+/// let theorems = KnownLaw::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+/// assert!((theorems.minimizer_mean(0.009)?.value() - 9.0 * 2.0 / 1_000.0).abs() < 1e-12);
+/// assert_eq!(theorems.minimizer_mean(0.1)?.value(), 0.1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Theorems {
+pub struct KnownLaw {
     n: NonZeroU64,
     range: Range,
     bernstein: Bernstein,
     delta: Delta,
 }
 
-impl Theorems {
+impl KnownLaw {
     /// For samples of `n` rows, and a class with values in `range`. Below, b is its magnitude.
     #[must_use]
     pub fn new(n: NonZeroU64, range: Range, bernstein: Bernstein, delta: Delta) -> Self {
@@ -87,8 +87,8 @@ impl Theorems {
     /// # Example
     /// ```
     /// # use rademacher_concentration::{Delta, Range};
-    /// # use rademacher_localization::{Bernstein, population::Theorems};
-    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// # use rademacher_localization::{Bernstein, population::KnownLaw};
+    /// let theorems = KnownLaw::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
     /// assert_eq!(theorems.phase(0.39, 0.05, 0.5, 0.5)?.map(|edge| edge.value()), Some(0.195));
     /// assert_eq!(theorems.phase(0.38, 0.05, 0.5, 0.5)?, None);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -118,8 +118,8 @@ impl Theorems {
     ///
     /// # Errors
     /// If `fixed_point` is negative or not finite.
-    pub fn minimiser_mean(&self, fixed_point: f64) -> Result<Guarantee> {
-        self.past(fixed_point, 9.0, &MINIMISER)
+    pub fn minimizer_mean(&self, fixed_point: f64) -> Result<Guarantee> {
+        self.past(fixed_point, 9.0, &MINIMIZER)
     }
 
     /// The level from which true and sample means are within a factor of 2, from r* (Lemma 5.8).
@@ -137,8 +137,8 @@ impl Theorems {
     /// # Example
     /// ```
     /// # use rademacher_concentration::{Delta, Range};
-    /// # use rademacher_localization::{Bernstein, population::Theorems};
-    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// # use rademacher_localization::{Bernstein, population::KnownLaw};
+    /// let theorems = KnownLaw::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
     /// assert!((theorems.shell_level(0.01)?.value() - 0.14).abs() < 1e-12);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -166,8 +166,8 @@ impl Theorems {
     /// # Example
     /// ```
     /// # use rademacher_concentration::{Delta, Range};
-    /// # use rademacher_localization::{Bernstein, population::Theorems};
-    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// # use rademacher_localization::{Bernstein, population::KnownLaw};
+    /// let theorems = KnownLaw::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
     /// assert!((theorems.mean_bound(0.1, 0.01, 0.2)?.value() - 0.286_803).abs() < 1e-6);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -211,8 +211,8 @@ impl Theorems {
     /// # Example
     /// ```
     /// # use rademacher_concentration::{Delta, Range};
-    /// # use rademacher_localization::{Bernstein, population::Theorems};
-    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// # use rademacher_localization::{Bernstein, population::KnownLaw};
+    /// let theorems = KnownLaw::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
     /// let xi = |r: f64| if r <= 0.01 { 51.0 * r } else if r <= 0.25 { r } else { 0.0 };
     /// assert_eq!(theorems.peak_upper(xi, 0.01, 2.0)?.value(), 1.0 / 64.0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -243,8 +243,8 @@ impl Theorems {
     /// # Example
     /// ```
     /// # use rademacher_concentration::{Delta, Range};
-    /// # use rademacher_localization::{Bernstein, population::Theorems};
-    /// let theorems = Theorems::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
+    /// # use rademacher_localization::{Bernstein, population::KnownLaw};
+    /// let theorems = KnownLaw::new(1_000.try_into()?, Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-2.0)?);
     /// let xi = |r: f64| if r <= 0.01 { 51.0 * r } else if r <= 0.25 { r } else { 0.0 };
     /// assert_eq!(theorems.peak_lower(xi, 0.01, 2.0, 0.000_5, xi(0.000_5))?.value(), 0.004);
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -59,11 +59,11 @@ fn the_constructions_have_their_printed_moments() -> Outcome {
         for (pair, means, constant) in pairs {
             for (part, mean) in pair.iter().zip(means) {
                 assert_relative_eq!(part.mean(), mean, max_relative = 1e-12);
-                assert!(part.mean_square() <= constant * mean * (1.0 + 1e-12));
+                assert!(part.second_moment() <= constant * mean * (1.0 + 1e-12));
             }
         }
     }
-    assert!(Union::gap(50)?.parts().iter().all(|part| part.mean_square() <= 0.855 * part.mean()));
+    assert!(Union::gap(50)?.parts().iter().all(|part| part.second_moment() <= 0.855 * part.mean()));
     assert!(
         Union::gap(4).is_err() && Union::gap(u64::MAX).is_err() && Rearrangements::gap_pair(5, 0.1).is_err()
     );
@@ -87,10 +87,10 @@ fn the_gap_example_matches_its_table() -> Outcome {
 }
 
 #[test]
-fn the_minimiser_of_the_gap_example_has_a_mean_near_1_over_n() -> Outcome {
+fn the_minimizer_of_the_gap_example_has_a_mean_near_1_over_n() -> Outcome {
     let class = Union::gap(100)?;
     let steps =
-        (0..500).map(|index| Ok(class.largest_minimiser_mean(&uniform_points(100, index)?)?.recip().round()));
+        (0..500).map(|index| Ok(class.largest_minimizer_mean(&uniform_points(100, index)?)?.recip().round()));
     let steps = steps.collect::<rademacher_classes::Result<Vec<f64>>>()?;
     for (k, frequency) in [(100.0, 0.77), (99.0, 0.19), (98.0, 0.03)] {
         assert_abs_diff_eq!(mean(steps.iter().map(|&step| f64::from(step == k))), frequency, epsilon = 0.05);
@@ -116,8 +116,8 @@ fn the_pairs_match_their_table() -> Outcome {
         }
         let points = uniform_points(n as usize, 0)?;
         for ([large, small], small_mean) in classes.iter().zip(small_means) {
-            assert!(large.largest_minimiser_mean(&points)? >= 0.25);
-            assert_abs_diff_eq!(small.largest_minimiser_mean(&points)?, small_mean, epsilon = 1e-6);
+            assert!(large.largest_minimizer_mean(&points)? >= 0.25);
+            assert_abs_diff_eq!(small.largest_minimizer_mean(&points)?, small_mean, epsilon = 1e-6);
         }
     }
     Ok(())

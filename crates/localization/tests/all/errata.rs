@@ -27,7 +27,7 @@ fn the_printed_midpoint_of_rstar_stalls() {
 fn the_fixed_point_can_be_zero() -> Outcome {
     let zero = Table::from_rows(1, &[0.0], Range::UNIT)?;
     assert_eq!(
-        Profile::new(&Population::uniform(zero.clone()), &zero, count(10), count(10), 1)?.fixed_point_abs(),
+        Profile::new(&zero, &Population::uniform(zero.clone()), count(10), count(10), 1)?.fixed_point_abs(),
         0.0
     );
     Ok(())

@@ -64,10 +64,10 @@ fn thresholds_match_the_table_of_excess_bounds() -> Outcome {
     for (n, noise, tabled) in [(1_000, 0.1, 0.271), (10_000, 0.0, 0.040_9), (10_000, 0.3, 0.074_8)] {
         let sample = noisy_sample(n, noise, 0)?;
         let losses = class.project(&sample)?;
-        let bound = excess::of_minimiser(&*losses, delta(), count(200), 3)?.value();
+        let bound = excess::of_minimizer(&*losses, delta(), count(200), 3)?.value();
         assert!((0.7 * tabled..1.1 * tabled).contains(&bound), "{n}, {noise}: {bound}");
         if n == 1_000 {
-            let unlisted = excess::of_minimiser(&Unlisted(&*losses), delta(), count(200), 3)?.value();
+            let unlisted = excess::of_minimizer(&Unlisted(&*losses), delta(), count(200), 3)?.value();
             assert!((0.98 * bound..1.1 * bound).contains(&unlisted), "{bound}, {unlisted}");
         }
     }
@@ -101,7 +101,7 @@ fn the_exact_excess_bound_is_the_maximum_over_the_patterns() -> Outcome {
 #[test]
 fn the_exact_excess_bound_covers_the_truth_and_the_default_beats_the_plain_form() -> Outcome {
     let (class, law) = (LossClass::zero_one(Thresholds)?, NoisyThreshold::new(0.5, 0.1)?);
-    let plain = ErrorExcess::with_ghost(count(4_000), count(1_000), &growth(&class)?, delta())?;
+    let plain = ErrorExcess::with_ghost_rows(count(1_000), count(4_000), &growth(&class)?, delta())?;
     let mut bounds = Vec::new();
     for index in 0..21 {
         let sample = noisy_sample(1_000, 0.1, index)?;
@@ -157,7 +157,8 @@ fn least_squares_over_a_ball_is_the_local_bound_with_its_eigenvalues() -> Outcom
     let direct = excess::from_spreads(count(2_000), Range::UNIT, 0.01, delta(), spread)?;
     assert_relative_eq!(bound.value(), direct.value(), max_relative = 1e-4);
     assert!(!bound.is_vacuous() && bound.covers(population.risk(&fit, Loss::SQUARE)? - 0.0625));
-    // The default is the root of (E), with the average 2 · 0.5/√n, B = 4 and a slack of 1%.
+    // The default is the excess at which Talagrand's bound rules it out, with
+    // the average 2 · 0.5/√n, B = 4 and a slack of 1%.
     let default = excess::least_squares(ball, &sample, labels, fit.gap, delta())?.value();
     let (twice, y) = (2.0 / 2_000_f64.sqrt(), 20_f64.ln() / 2_000.0);
     let deviation = twice
@@ -178,8 +179,8 @@ fn least_squares_over_a_ball_is_the_local_bound_with_its_eigenvalues() -> Outcom
 #[test]
 fn fixed_and_added_errors_each_get_half_of_delta() -> Outcome {
     let (n, size, half) = (count(1_000), growth(&Thresholds)?, delta().half());
-    let fixed = ErrorBound::anticipating(&[0.0, 0.1, 0.05], n, &size, half)?.risk(30)?.value();
-    let kept = ErrorBound::anticipating(&[0.9, 0.95], n, &size, half)?.risk(980)?.value();
+    let fixed = ErrorBound::anticipating(n, &[0.0, 0.1, 0.05], &size, half)?.risk(30)?.value();
+    let kept = ErrorBound::anticipating(n, &[0.9, 0.95], &size, half)?.risk(980)?.value();
     let found = ErrorExcess::new(n, &size, delta())?.against(30, 20)?;
     assert_abs_diff_eq!(found, fixed - 1.0 + kept, epsilon = 1e-12);
     Ok(())

@@ -6,7 +6,7 @@ use rademacher_classes::compose::{ExcessLoss, LossClass};
 use rademacher_classes::simulate::{NoisyThreshold, Population};
 use rademacher_classes::{Class, Points, Range, Stream, Table};
 use rademacher_concentration::{Delta, Side, binomial, search, talagrand};
-use rademacher_localization::population::{Profile, Theorems};
+use rademacher_localization::population::{KnownLaw, Profile};
 use rademacher_localization::{Bernstein, rstar};
 
 use crate::support::{Outcome, count, delta};
@@ -16,11 +16,11 @@ fn measured_bernstein_constants_match_the_known_ones() -> Outcome {
     let law = NoisyThreshold::new(0.5, 0.3)?;
     let (population, class) =
         (law.on_grid(count(20))?, ExcessLoss::new(LossClass::zero_one(Thresholds)?, law.best())?);
-    let measured = Bernstein::measure(&population, &*class.project(population.support())?, 1.0)?;
+    let measured = Bernstein::measure(&*class.project(population.support())?, &population, 1.0)?;
     assert_relative_eq!(measured.constant(), Bernstein::low_noise(0.4)?.constant(), max_relative = 1e-12);
     // Two minimisers with different losses leave no constant.
     let tied = Table::from_rows(1, &[-1.0, 1.0], Range::SIGNED_UNIT)?;
-    assert!(Bernstein::measure(&Population::uniform(tied.clone()), &tied, 1.0).is_err());
+    assert!(Bernstein::measure(&tied, &Population::uniform(tied.clone()), 1.0).is_err());
     assert!(Bernstein::new(1.5, 1.0).is_err() && Bernstein::convex(1.0, 1.0).is_err());
     Ok(())
 }
@@ -43,7 +43,7 @@ fn the_variance_bound_for_convex_classes_is_true_and_tight() -> Outcome {
 fn two_indicators_have_the_profile_of_figure_5_3() -> Outcome {
     let table = Table::from_rows(2, &[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0], Range::UNIT)?;
     let population = Population::weighted(table.clone(), &[0.63, 0.27, 0.07, 0.03])?;
-    let profile = Profile::new(&population, &table, count(100), count(20_000), 1)?;
+    let profile = Profile::new(&table, &population, count(100), count(20_000), 1)?;
     for (r, ratio) in [(0.05, 0.268_435), (0.1, 0.268_435), (0.2, 0.121_497), (0.31, 0.0)] {
         let xi = profile.xi_abs(r);
         assert_abs_diff_eq!(xi.value, ratio * r, epsilon = 4.0 * xi.standard_error.ok_or("no error")?);
@@ -65,8 +65,8 @@ fn two_indicators_have_the_profile_of_figure_5_3() -> Outcome {
 fn intervals_have_the_profile_of_figures_5_5_to_5_8() -> Outcome {
     let population = Population::uniform(Points::line((0..10_000).map(f64::from).collect())?);
     let profile = Profile::new(
-        &population,
         &*Thresholds.project(population.support())?,
+        &population,
         count(1_000),
         count(1_200),
         1,
@@ -94,7 +94,7 @@ fn chance(n: u64, p: f64, holds: impl Fn(f64) -> bool) -> f64 {
 
 #[test]
 fn theorems_5_5_to_5_8_hold_for_one_indicator() -> Outcome {
-    let theorems = Theorems::new(count(2_000), Range::UNIT, Bernstein::new(1.0, 1.0)?, delta());
+    let theorems = KnownLaw::new(count(2_000), Range::UNIT, Bernstein::new(1.0, 1.0)?, delta());
     for p in [0.01, 0.05, 0.3, 0.9] {
         assert!(
             chance(2_000, p, |share| theorems
@@ -114,7 +114,7 @@ fn theorems_5_5_to_5_8_hold_for_one_indicator() -> Outcome {
 #[test]
 fn the_constants_of_theorems_5_5_to_5_8_are_pinned() -> Outcome {
     let theorems =
-        Theorems::new(count(16_000), Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-1.0)?);
+        KnownLaw::new(count(16_000), Range::UNIT, Bernstein::new(1.0, 1.0)?, Delta::from_ln(-1.0)?);
     let side = |r: f64, ratio: f64| {
         theorems.phase(r, ratio * r, 0.5, 0.5).map(|bound| bound.map(|bound| bound.side()))
     };
@@ -143,7 +143,7 @@ fn theorem_5_10_brackets_the_peak_of_figure_5_11() -> Outcome {
             0.0
         }
     };
-    let theorems = Theorems::new(count(10_000), Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
+    let theorems = KnownLaw::new(count(10_000), Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
     let upper = theorems.peak_upper(xi, 1.0 / n, 1.05)?.value();
     let lower = theorems.peak_lower(xi, 1.0 / n, 1.05, 0.01 / n, xi(0.01 / n))?.value();
     assert!((1.0..1.05).contains(&(upper * n)) && (0.75..0.9).contains(&(lower * n)), "{lower}, {upper}");
@@ -155,7 +155,7 @@ fn theorem_5_10_brackets_the_peak_of_figure_5_11() -> Outcome {
 #[test]
 fn the_peak_and_the_floor_each_pay_for_an_event() -> Outcome {
     let (n, half) = (count(10_000), delta().half());
-    let theorems = Theorems::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
+    let theorems = KnownLaw::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
     let gain = talagrand::lower(n, 0.2, 0.01, 2.0, half) - 0.01;
     let most = search::bisect(0.0, 1.0, |deviation| talagrand::upper(n, deviation, 1e-3, 2.0, half) < gain);
     let bound = |xi_up_to| theorems.peak_lower(|_| 0.2, 0.01, 1.05, 1e-3, xi_up_to);
@@ -167,7 +167,7 @@ fn the_peak_and_the_floor_each_pay_for_an_event() -> Outcome {
 #[test]
 fn the_mean_bound_reaches_down_to_the_least_value() -> Outcome {
     let n = count(16_000);
-    let theorems = Theorems::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
+    let theorems = KnownLaw::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta());
     let lambda = talagrand::upper(n, 0.001, 0.01, 1.01, delta()) / 0.01;
     assert_relative_eq!(
         theorems.mean_bound(0.01, 0.001, 0.2)?.value(),

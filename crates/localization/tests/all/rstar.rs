@@ -66,7 +66,7 @@ fn a_class_that_cannot_be_listed_gets_nearly_the_same_bound() -> Outcome {
 }
 
 #[test]
-fn approximate_minimisers_and_narrow_shells() -> Outcome {
+fn approximate_minimizers_and_narrow_shells() -> Outcome {
     let (law, sample) = (NoisyThreshold::new(0.5, 0.1)?, noisy_sample(5_000, 0.1, 2)?);
     let class = ExcessLoss::new(LossClass::zero_one(Thresholds)?, law.best())?;
     let local = RStar::new(&*class.project(&sample)?, Bernstein::low_noise(0.8)?, delta(), count(100), 3)?;

@@ -33,7 +33,7 @@ const DEVIATION: Theorem = Theorem {
 /// # use rademacher_concentration::{Delta, Range};
 /// # use rademacher_subclass::count::DeviationBound;
 /// let (n, size) = (1_000.try_into()?, |points: u64| (points as f64 + 1.0).ln());
-/// let bound = DeviationBound::with_ghost(n, n, Range::UNIT, &size, Delta::new(0.05)?)?;
+/// let bound = DeviationBound::with_ghost_rows(n, n, Range::UNIT, &size, Delta::new(0.05)?)?;
 /// assert!((bound.deviation().value() - 0.102_994).abs() < 1e-6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -54,17 +54,17 @@ impl DeviationBound {
     /// As [`ErrorBound::new`](super::ErrorBound::new).
     pub fn new(n: NonZeroU64, range: Range, size: &(impl Size + ?Sized), delta: Delta) -> Result<Self> {
         ghost::cheapest(n, |ghost| {
-            Self::with_ghost(ghost, n, range, size, delta).map(|plan| (plan.deviation.value(), plan))
+            Self::with_ghost_rows(n, ghost, range, size, delta).map(|plan| (plan.deviation.value(), plan))
         })
     }
 
     /// With a ghost size chosen before the data are seen.
     ///
     /// # Errors
-    /// As [`ErrorBound::with_ghost`](super::ErrorBound::with_ghost).
-    pub fn with_ghost(
-        ghost: NonZeroU64,
+    /// As [`ErrorBound::with_ghost_rows`](super::ErrorBound::with_ghost_rows).
+    pub fn with_ghost_rows(
         n: NonZeroU64,
+        ghost: NonZeroU64,
         range: Range,
         size: &(impl Size + ?Sized),
         delta: Delta,

@@ -20,7 +20,7 @@ const ERRORS: Theorem = Theorem {
 /// `(K* − errors)/ghost`, at most 1, where K* is the least number of errors on both samples for
 /// which so few fall in the sample with probability at most `level`.
 ///
-/// This is the plain number behind [`ErrorBound::with_ghost`], for use inside other unions. With N
+/// This is the plain number behind [`ErrorBound::with_ghost_rows`], for use inside other unions. With N
 /// loss vectors it fails for some member with probability at most 2 N `level`.
 ///
 /// # Errors
@@ -86,7 +86,7 @@ impl ErrorBound {
     /// escape is not below δ/2.
     pub fn new(n: NonZeroU64, size: &(impl Size + ?Sized), delta: Delta) -> Result<Self> {
         if size.escape() != 0.0 {
-            return Self::anticipating(&USUAL_LOSSES, n, size, delta);
+            return Self::anticipating(n, &USUAL_LOSSES, size, delta);
         }
         let plan = Plan::tuned(&USUAL_LOSSES, n, size, delta.split_ln(libm::log(16.0 / 15.0)))?;
         let reserve = Plan::tuned(&[0.65, 0.85, 0.95], n, size, delta.split_ln(libm::log(16.0)))?;
@@ -99,8 +99,8 @@ impl ErrorBound {
     /// # Errors
     /// As [`new`](Self::new), or if there are no shares or one is not between 0 and 1.
     pub fn anticipating(
-        shares: &[f64],
         n: NonZeroU64,
+        shares: &[f64],
         size: &(impl Size + ?Sized),
         delta: Delta,
     ) -> Result<Self> {
@@ -113,9 +113,9 @@ impl ErrorBound {
     ///
     /// # Errors
     /// As [`new`](Self::new), or if both samples have over 2^40 points.
-    pub fn with_ghost(
-        ghost: NonZeroU64,
+    pub fn with_ghost_rows(
         n: NonZeroU64,
+        ghost: NonZeroU64,
         size: &(impl Size + ?Sized),
         delta: Delta,
     ) -> Result<Self> {
@@ -217,7 +217,7 @@ mod tests {
     #[test]
     fn the_tuned_bound_solves_the_equation_that_it_states() {
         let (n, delta) = (1_000.try_into().unwrap(), Delta::new(0.05).unwrap());
-        let bound = ErrorBound::anticipating(&[0.1], n, &|points| ln_sauer_sum(points, 10), delta).unwrap();
+        let bound = ErrorBound::anticipating(n, &[0.1], &|points| ln_sauer_sum(points, 10), delta).unwrap();
         let (m, chance) = (bound.ghost().get(), bound.plan.chance.unwrap().get());
         assert!(chance < 1e-6);
         let ln_level = (0.05 * chance).ln() - ln_sauer_sum(1_000 + m, 10);

@@ -33,7 +33,7 @@ const LOSS: Theorem = Theorem {
 /// # use rademacher_concentration::{Delta, Range};
 /// # use rademacher_subclass::count::LossBound;
 /// let (n, size) = (1_000.try_into()?, |points: u64| (points as f64 + 1.0).ln());
-/// let bound = LossBound::with_ghost(4_000.try_into()?, n, Range::UNIT, &size, Delta::new(0.05)?)?;
+/// let bound = LossBound::with_ghost_rows(n, 4_000.try_into()?, Range::UNIT, &size, Delta::new(0.05)?)?;
 /// assert!((bound.risk(0.1)?.value() - 0.172_555).abs() < 1e-6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -53,7 +53,7 @@ impl LossBound {
     /// As [`ErrorBound::new`](super::ErrorBound::new).
     pub fn new(n: NonZeroU64, range: Range, size: &(impl Size + ?Sized), delta: Delta) -> Result<Self> {
         ghost::cheapest(n, |ghost| {
-            let plan = Self::with_ghost(ghost, n, range, size, delta)?;
+            let plan = Self::with_ghost_rows(n, ghost, range, size, delta)?;
             let costs = USUAL_LOSSES.iter().map(|&loss| Ok(libm::log(plan.scaled_risk(loss)? - loss)));
             Ok((costs.sum::<Result<f64>>()?, plan))
         })
@@ -62,10 +62,10 @@ impl LossBound {
     /// With a ghost size chosen before the data are seen.
     ///
     /// # Errors
-    /// As [`ErrorBound::with_ghost`](super::ErrorBound::with_ghost).
-    pub fn with_ghost(
-        ghost: NonZeroU64,
+    /// As [`ErrorBound::with_ghost_rows`](super::ErrorBound::with_ghost_rows).
+    pub fn with_ghost_rows(
         n: NonZeroU64,
+        ghost: NonZeroU64,
         range: Range,
         size: &(impl Size + ?Sized),
         delta: Delta,

@@ -147,7 +147,7 @@ impl<P: Clone + Sync> Simulation<'_, P> {
 
     fn verdict(&self, failed: &[bool], allowed: f64, delta: Delta) -> Result<Verdict> {
         let failures = failed.iter().filter(|&&failed| failed).count() as u64;
-        let failure_probability = clopper_pearson_lower(self.trials, failures, delta)?;
+        let failure_probability = clopper_pearson_lower(self.draws, failures, delta)?;
         Ok(Verdict { failures, failure_probability, is_refuted: failure_probability.value() > allowed })
     }
 }

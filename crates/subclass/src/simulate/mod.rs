@@ -8,7 +8,7 @@ mod sides;
 
 pub use claims::{AlgorithmicLuckiness, Luckiness, Verdict};
 pub use extension::symmetric_extension;
-pub use sides::{Inequalities, Sides};
+pub use sides::{Comparison, Comparisons};
 
 use std::num::NonZeroU64;
 
@@ -21,7 +21,7 @@ use rayon::prelude::*;
 pub struct Simulation<'a, P> {
     population: &'a [P],
     n: NonZeroU64,
-    trials: NonZeroU64,
+    draws: NonZeroU64,
     seed: u64,
 }
 
@@ -29,12 +29,12 @@ impl<'a, P: Clone + Sync> Simulation<'a, P> {
     /// Draws from the equally likely points of `population`. Repeat a point to make it likelier.
     ///
     /// # Errors
-    /// If there are no points, or `n` or `trials` is past 1,000,000.
-    pub fn new(population: &'a [P], n: NonZeroU64, trials: NonZeroU64, seed: u64) -> Result<Self> {
+    /// If there are no points, or `n` or `draws` is past 1,000,000.
+    pub fn new(population: &'a [P], n: NonZeroU64, draws: NonZeroU64, seed: u64) -> Result<Self> {
         check::non_empty("points in the population", population.len())?;
         check::at_most("rows in a simulation", n.get(), 1_000_000)?;
-        check::at_most("trials", trials.get(), 1_000_000)?;
-        Ok(Self { population, n, trials, seed })
+        check::at_most("draws", draws.get(), 1_000_000)?;
+        Ok(Self { population, n, draws, seed })
     }
 
     fn rows(&self) -> usize {
@@ -49,7 +49,7 @@ impl<'a, P: Clone + Sync> Simulation<'a, P> {
             let points: Vec<P> = (0..2 * self.rows()).map(draw).collect();
             trial(&points, &mut stream)
         };
-        (0..self.trials.get()).into_par_iter().map(outcome).collect::<Vec<_>>().into_iter().collect()
+        (0..self.draws.get()).into_par_iter().map(outcome).collect::<Vec<_>>().into_iter().collect()
     }
 }
 

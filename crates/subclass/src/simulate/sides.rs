@@ -15,7 +15,7 @@ const DRAWS: usize = 32;
 
 /// An inequality `left ≤ right`, as observed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sides {
+pub struct Comparison {
     /// The side that should be smaller.
     pub left: Estimate,
     /// The side that should be larger.
@@ -27,19 +27,19 @@ pub struct Sides {
 /// A *gap* is a difference of t/2 or more between a function's means on the two samples. The notation
 /// is that of [`Symmetrization`], whose variance, magnitude and norm are the largest that were seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Inequalities {
+pub struct Comparisons {
     /// Lemma 4.1: the factor times P(a deviation in the subclass) ≤ P(a gap in the subclass).
-    pub ghost: Sides,
+    pub ghost: Comparison,
     /// Definition 4.4: P(a gap in the subclass) ≤ P(a gap in the partner) + P(an escape).
-    pub containment: Sides,
+    pub containment: Comparison,
     /// Lemma 4.3: P(a gap in the partner) ≤ 2 P(Z ≥ t/4).
-    pub signs: Sides,
+    pub signs: Comparison,
     /// Theorem 4.5: the first left side ≤ 2 P(Z ≥ t/4) + P(an escape).
-    pub symmetrization: Sides,
+    pub symmetrization: Comparison,
     /// Corollary 4.6: the same, with Z bounded through its average and the magnitude.
-    pub by_range: Sides,
+    pub by_range: Comparison,
     /// Theorem 4.7: the same, with Z bounded through its average and the norm.
-    pub by_norm: Sides,
+    pub by_norm: Comparison,
 }
 
 /// What happened on one double sample. Each event is 0 or 1.
@@ -61,11 +61,7 @@ impl<P: Clone + Sync> Simulation<'_, P> {
     ///
     /// # Errors
     /// Unless the deviation is above 0 and every loss is finite.
-    pub fn inequalities(
-        &self,
-        algorithm: &impl RandomSubclass<Point = P>,
-        deviation: f64,
-    ) -> Result<Inequalities> {
+    pub fn compare(&self, algorithm: &impl RandomSubclass<Point = P>, deviation: f64) -> Result<Comparisons> {
         check::positive("the deviation", deviation)?;
         let trials = self.run(|points, stream| self.trial(algorithm, deviation, points, stream))?;
         let largest = |of: fn(&Trial) -> f64| trials.iter().map(of).fold(0.0, f64::max);
@@ -75,21 +71,24 @@ impl<P: Clone + Sync> Simulation<'_, P> {
         let concentrated = |norm: f64, magnitude: f64| {
             let tail = theorem.process_tail(0.0, norm, magnitude)?;
             mean(&|trial| 2.0 * (trial.large_average + tail) + trial.escape)
-                .map(|right| Sides { left, right })
+                .map(|right| Comparison { left, right })
         };
         let (magnitude, norm) = (largest(|trial| trial.magnitude), largest(|trial| trial.norm));
         let subclass_gap = mean(&|trial| trial.subclass_gap)?;
-        Ok(Inequalities {
-            ghost: Sides { left, right: subclass_gap },
-            containment: Sides {
+        Ok(Comparisons {
+            ghost: Comparison { left, right: subclass_gap },
+            containment: Comparison {
                 left: subclass_gap,
                 right: mean(&|trial| trial.partner_gap + trial.escape)?,
             },
-            signs: Sides {
+            signs: Comparison {
                 left: mean(&|trial| trial.partner_gap)?,
                 right: mean(&|trial| 2.0 * trial.large_process)?,
             },
-            symmetrization: Sides { left, right: mean(&|trial| 2.0 * trial.large_process + trial.escape)? },
+            symmetrization: Comparison {
+                left,
+                right: mean(&|trial| 2.0 * trial.large_process + trial.escape)?,
+            },
             by_range: concentrated(magnitude, magnitude)?,
             by_norm: concentrated(norm, 2.0 * norm)?,
         })

@@ -17,9 +17,9 @@ fn the_three_forms_have_their_reference_values() {
     ];
     for (ghost, expected) in table {
         let (m, n) = (rows(ghost), rows(1_000));
-        let any = DeviationBound::with_ghost(m, n, Range::UNIT, &thresholds, delta()).unwrap();
-        let errors = ErrorBound::with_ghost(m, n, &thresholds, delta()).unwrap();
-        let loss = LossBound::with_ghost(m, n, Range::UNIT, &thresholds, delta()).unwrap();
+        let any = DeviationBound::with_ghost_rows(n, m, Range::UNIT, &thresholds, delta()).unwrap();
+        let errors = ErrorBound::with_ghost_rows(n, m, &thresholds, delta()).unwrap();
+        let loss = LossBound::with_ghost_rows(n, m, Range::UNIT, &thresholds, delta()).unwrap();
         let found = [Ok(any.deviation()), errors.risk(0), errors.risk(100), loss.risk(0.0), loss.risk(0.1)];
         found.into_iter().zip(expected).for_each(|(found, value)| close(found.unwrap().value(), value, 1e-6));
         close(any.tail(any.deviation().value()).unwrap(), 0.05, 1e-12);
@@ -75,15 +75,15 @@ fn the_default_covers_the_class_of_small_sets() {
 fn tuning_beats_the_usual_ghost_sizes() {
     let (n, size) = (rows(5_000), |points| ln_sauer_sum(points, 8));
     for ghost in [n, rows(20_000)] {
-        let plain = DeviationBound::with_ghost(ghost, n, Range::UNIT, &size, delta()).unwrap();
+        let plain = DeviationBound::with_ghost_rows(n, ghost, Range::UNIT, &size, delta()).unwrap();
         let tuned = DeviationBound::new(n, Range::UNIT, &size, delta()).unwrap();
         assert!(tuned.deviation().value() < plain.deviation().value() && tuned.ghost() > ghost);
-        let plain = LossBound::with_ghost(ghost, n, Range::UNIT, &size, delta()).unwrap();
+        let plain = LossBound::with_ghost_rows(n, ghost, Range::UNIT, &size, delta()).unwrap();
         let tuned = LossBound::new(n, Range::UNIT, &size, delta()).unwrap();
         assert!(tuned.risk(0.2).unwrap().value() < plain.risk(0.2).unwrap().value() && tuned.ghost() > ghost);
     }
     let [usual, high] =
-        [ErrorBound::new(n, &size, delta()), ErrorBound::anticipating(&[0.98], n, &size, delta())];
+        [ErrorBound::new(n, &size, delta()), ErrorBound::anticipating(n, &[0.98], &size, delta())];
     assert!(high.unwrap().risk(4_900).unwrap().value() < usual.unwrap().risk(4_900).unwrap().value());
 }
 
@@ -93,9 +93,9 @@ fn an_escape_is_paid_for_twice() {
     let any = DeviationBound::new(n, Range::UNIT, &size, delta()).unwrap();
     close(any.deviation().value(), 0.5 / 1e3_f64.sqrt() + (160_080_f64.ln() * 1_001.0).sqrt() / 1e3, 1e-12);
     close(any.tail(any.deviation().value()).unwrap(), 0.05, 1e-12);
-    let halved = ErrorBound::with_ghost(n, n, &thresholds, delta().half()).unwrap().risk(100).unwrap();
+    let halved = ErrorBound::with_ghost_rows(n, n, &thresholds, delta().half()).unwrap().risk(100).unwrap();
     close(
-        ErrorBound::with_ghost(n, n, &size, delta()).unwrap().risk(100).unwrap().value(),
+        ErrorBound::with_ghost_rows(n, n, &size, delta()).unwrap().risk(100).unwrap().value(),
         halved.value(),
         0.0,
     );
@@ -106,7 +106,7 @@ fn an_escape_is_paid_for_twice() {
 #[test]
 fn a_range_only_shifts_and_scales() {
     let (n, range) = (rows(1_000), Range::new(-3.0, 5.0).unwrap());
-    let bound = LossBound::with_ghost(n, n, range, &thresholds, delta()).unwrap();
+    let bound = LossBound::with_ghost_rows(n, n, range, &thresholds, delta()).unwrap();
     close(bound.risk(-2.2).unwrap().value(), -3.0 + 8.0 * 0.214_987, 1e-5);
     assert!(bound.risk(5.0).unwrap().is_vacuous() && bound.risk(5.1).is_err());
 }
@@ -144,7 +144,7 @@ proptest! {
 fn the_two_plans_of_the_default_share_delta() {
     let (n, size) = (rows(1_000), |points| ln_sauer_sum(points, 10));
     let plans = [([0.0, 0.1, 0.5], 15.0 / 16.0), ([0.65, 0.85, 0.95], 1.0 / 16.0)].map(|(shares, part)| {
-        ErrorBound::anticipating(&shares, n, &size, Delta::new(0.05 * part).unwrap()).unwrap()
+        ErrorBound::anticipating(n, &shares, &size, Delta::new(0.05 * part).unwrap()).unwrap()
     });
     let default = ErrorBound::new(n, &size, delta()).unwrap();
     for errors in (0..1_000).step_by(25) {

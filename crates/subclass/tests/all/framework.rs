@@ -6,7 +6,7 @@ use rademacher_classes::{Stream, ln_sauer_sum};
 use rademacher_concentration::{Delta, binomial};
 use rademacher_subclass::count::ErrorBound;
 use rademacher_subclass::simulate::{
-    AlgorithmicLuckiness, Luckiness, Sides, Simulation, symmetric_extension,
+    AlgorithmicLuckiness, Comparison, Luckiness, Simulation, symmetric_extension,
 };
 use rademacher_subclass::{RandomSubclass, Size};
 
@@ -95,8 +95,8 @@ fn each_symmetrization_inequality_holds_in_simulation() {
     let population = population();
     let simulation = Simulation::new(&population, rows(20), rows(3_000), 3).unwrap();
     for algorithm in [HONEST, Largest { skipped: 38, ..HONEST }] {
-        let all = simulation.inequalities(&algorithm, 0.25).unwrap();
-        for Sides { left, right } in
+        let all = simulation.compare(&algorithm, 0.25).unwrap();
+        for Comparison { left, right } in
             [all.ghost, all.containment, all.signs, all.symmetrization, all.by_range, all.by_norm]
         {
             assert!(left.value <= right.value, "{all:?}");

@@ -157,7 +157,8 @@ fn a_kind_sample_lowers_the_empirical_vc_bound_and_it_still_covers() {
 #[test]
 fn sparsity_as_luckiness_is_weaker_than_compression() {
     let n = rows(1_000);
-    let plain = ErrorBound::with_ghost(n, n, &|points| ln_sauer_sum(points, 10), share(delta(), 10)).unwrap();
+    let plain =
+        ErrorBound::with_ghost_rows(n, n, &|points| ln_sauer_sum(points, 10), share(delta(), 10)).unwrap();
     close(plain.risk(0).unwrap().value(), 0.097, 1e-12);
     let tuned = luckiness::sparsity_risk(n, 10, 0, delta()).unwrap();
     let compression = CompressionBound::new(n, 10, 0.0, delta()).unwrap().risk(0).unwrap();

@@ -9,10 +9,10 @@ use crate::candidate::pool;
 use crate::error::{Result, count, fail, list, printable, quote};
 use crate::layout::names;
 use crate::number::MISSING_REMEDY;
-use crate::{Missing, Table};
+use crate::{Missing, Results};
 
 impl Gather<'_> {
-    pub(crate) fn finish(mut self) -> Result<Table> {
+    pub(crate) fn finish(mut self) -> Result<Results> {
         if self.columns.is_empty() && !self.logs.other_tasks.is_empty() {
             fail!("--task matches none of the logs' tasks, which are {}", list(&self.logs.other_tasks));
         } else if self.columns.is_empty() {
@@ -23,7 +23,7 @@ impl Gather<'_> {
         let names = self.distinct_names();
         let reading = printable(&self.reading());
         let notes = self.notes.iter().map(|note| printable(note)).collect();
-        Ok(Table { names, columns: self.columns, reading, notes })
+        Ok(Results { names, columns: self.columns, reading, notes })
     }
 
     fn settle(&mut self) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::layout::{Head, Key, Kind, Plan, Role, names};
 use crate::limits;
 use crate::logs::Seen;
 use crate::number::Rules;
-use crate::{Dialect, Missing, Options, Values};
+use crate::{Dialect, Entries, Missing, Options};
 
 /// The file being read.
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(crate) struct Gather<'a> {
     pub(crate) options: &'a Options,
     pub(crate) logs: Seen,
     file: File,
-    columns: Vec<Values>,
+    columns: Vec<Entries>,
     candidates: Vec<Candidate>,
     /// The names met in rows, and the candidate of each.
     named: (Dictionary, Vec<usize>),
@@ -41,7 +41,7 @@ pub(crate) struct Gather<'a> {
     groups: Dictionary,
     group_of: Vec<u32>,
     /// 1 for each example to leave out.
-    dropped: Values,
+    dropped: Entries,
     values_read: u64,
     blank_rows: usize,
     /// Each file's label, and how it was read.
@@ -63,7 +63,7 @@ impl<'a> Gather<'a> {
             examples: 0,
             groups: Dictionary::default(),
             group_of: Vec::new(),
-            dropped: Values::default(),
+            dropped: Entries::default(),
             values_read: 0,
             blank_rows: 0,
             readings: Vec::new(),
@@ -147,7 +147,7 @@ impl<'a> Gather<'a> {
     }
 
     fn new_candidate(&mut self, name: String) -> usize {
-        self.columns.push(Values::default());
+        self.columns.push(Entries::default());
         self.candidates.push(Candidate::new(name));
         self.columns.len() - 1
     }

@@ -16,7 +16,7 @@ use crate::error::{Error, Result, fail};
 use crate::keys::Texts;
 use crate::layout::{Head, Plan, Role, SAMPLE_ROWS};
 use crate::source::Source;
-use crate::{Values, limits};
+use crate::{Entries, limits};
 
 /// Rows decoded at a time.
 const SLICE: usize = 1 << 16;
@@ -104,7 +104,7 @@ fn head(file: &dyn FileReader, sink: &impl Sink) -> Result<Head> {
 /// Reads `count` rows, a column to a task. `first` is the first one's place in the file.
 fn by_columns(columns: &mut [Column<'_>], plan: &Plan, first: usize, count: usize) -> Result<Batch> {
     let read = |column: &mut Column<'_>| {
-        let (mut values, mut holes, mut texts) = (Values::default(), Vec::new(), Texts::default());
+        let (mut values, mut holes, mut texts) = (Entries::default(), Vec::new(), Texts::default());
         let index = column.index;
         let place = |row: usize| {
             move |error: Error| error.at(plan.place(index)).at(format_args!("row {}", first + row + 1))

@@ -1,7 +1,7 @@
 //! Delimited text, as people and programs write it.
 
 use proptest::prelude::*;
-use rademacher_tables::{Values, limits, read_from};
+use rademacher_tables::{Entries, limits, read_from};
 
 use crate::support::{cell, columns, is, options, parse, refused, seeded};
 
@@ -124,7 +124,7 @@ fn a_long_file_is_the_same_on_any_number_of_threads() {
     for threads in [1, 7] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let table = pool.install(|| parse(&text, "")).unwrap();
-        assert!(columns(&table) == expected && matches!(table.columns[4], Values::Bits { .. }));
+        assert!(columns(&table) == expected && matches!(table.columns[4], Entries::Bits { .. }));
     }
     let line = text.lines().count() + 1;
     refused(parse(text + "x,1", ""), &[&format!("line {line}:")]);

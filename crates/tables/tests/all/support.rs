@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use rademacher_tables::{Dialect, Missing, Options, Result, Table, read, read_from};
+use rademacher_tables::{Dialect, Missing, Options, Result, Results, read, read_from};
 
 pub(crate) fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
@@ -36,16 +36,16 @@ pub(crate) fn options(flags: &str) -> Options {
     options
 }
 
-pub(crate) fn parse(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Table> {
+pub(crate) fn parse(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Results> {
     read_from(bytes.as_ref(), &options(flags))
 }
 
-pub(crate) fn open(path: impl AsRef<Path>, flags: &str) -> Result<Table> {
+pub(crate) fn open(path: impl AsRef<Path>, flags: &str) -> Result<Results> {
     read(&[path], &options(flags), &|_, _| {})
 }
 
 /// Writes files into a new folder, and reads the folder.
-pub(crate) fn parse_files(files: &[(&str, &str)], flags: &str) -> Result<Table> {
+pub(crate) fn parse_files(files: &[(&str, &str)], flags: &str) -> Result<Results> {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -55,13 +55,13 @@ pub(crate) fn parse_files(files: &[(&str, &str)], flags: &str) -> Result<Table> 
     open(folder.path(), flags)
 }
 
-pub(crate) fn columns(table: &Table) -> Vec<Vec<f64>> {
+pub(crate) fn columns(table: &Results) -> Vec<Vec<f64>> {
     table.columns.iter().map(|column| column.clone().into_vec()).collect()
 }
 
 /// Checks a table against "name: values | name: values", and that its reading or notes say `phrases`.
 #[track_caller]
-pub(crate) fn is(table: Result<Table>, expected: &str, phrases: &[&str]) {
+pub(crate) fn is(table: Result<Results>, expected: &str, phrases: &[&str]) {
     let table = table.unwrap_or_else(|error| panic!("refused: {error}"));
     let spell = |values: Vec<f64>| values.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
     let found =

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use anyhow::Result;
 use rademacher_concentration::Range;
 use rademacher_localization::Bernstein;
-use rademacher_localization::population::Theorems;
+use rademacher_localization::population::KnownLaw;
 use rademacher_localization::sample_complexity::{Hypotheses, Problem};
 
 use super::{Case, delta, sizes};
@@ -72,19 +72,19 @@ fn layered(name: &str, cells: usize, layers: &'static [Layer], n: NonZeroU64) ->
     };
     let xi = |r: f64| supremum(r, expected);
     let constant = largest(layers.iter().map(|layer| layer.mean + layer.swing.powi(2) / layer.mean));
-    let theorems = Theorems::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, constant)?, delta()?);
+    let theorems = KnownLaw::new(n, Range::SIGNED_UNIT, Bernstein::new(1.0, constant)?, delta()?);
     let (peak, top, fixed_point) = (layers[0].mean, &layers[layers.len() - 1], last_above(0.25, expected));
     let (r, xi_top) = (top.mean, xi(top.mean));
     // The two edges that ξ only just clears.
     let phase = |lambda: f64| theorems.phase(r, xi_top, ALPHA, lambda.min(0.999));
     let phases = [
-        ("Theorems::phase, above", phase(0.999 * xi_top / r / (1.0 + ALPHA))?),
-        ("Theorems::phase, below", phase(1.001 * xi_top / r / (1.0 - ALPHA))?),
+        ("KnownLaw::phase, above", phase(0.999 * xi_top / r / (1.0 + ALPHA))?),
+        ("KnownLaw::phase, below", phase(1.001 * xi_top / r / (1.0 - ALPHA))?),
     ];
     let minimisers = [
-        ("Theorems::minimiser_mean", theorems.minimiser_mean(fixed_point)?),
-        ("Theorems::peak_upper", theorems.peak_upper(xi, peak, 1.2)?),
-        ("Theorems::peak_lower", theorems.peak_lower(xi, peak, 1.2, peak / 20.0, xi(peak / 20.0))?),
+        ("KnownLaw::minimizer_mean", theorems.minimizer_mean(fixed_point)?),
+        ("KnownLaw::peak_upper", theorems.peak_upper(xi, peak, 1.2)?),
+        ("KnownLaw::peak_lower", theorems.peak_lower(xi, peak, 1.2, peak / 20.0, xi(peak / 20.0))?),
     ];
     let (shell, xi_near) = (theorems.shell_level(fixed_point)?, xi(0.9 * r));
     Ok(Case::new(name, n, 10_000, move |stream, claims| {
@@ -102,8 +102,8 @@ fn layered(name: &str, cells: usize, layers: &'static [Layer], n: NonZeroU64) ->
         // The star hull holds 0, which wins unless some sample mean is negative.
         let minimiser = if lowest[best] <= 0.0 { layers[best].mean } else { 0.0 };
         minimisers.iter().for_each(|&(statement, bound)| claims.check(statement, bound, minimiser));
-        claims.check("Theorems::shell_level", shell, last_above(0.5, t));
-        claims.check("Theorems::mean_bound", theorems.mean_bound(0.9 * r, xi_near, r - top.swing * t)?, r);
+        claims.check("KnownLaw::shell_level", shell, last_above(0.5, t));
+        claims.check("KnownLaw::mean_bound", theorems.mean_bound(0.9 * r, xi_near, r - top.swing * t)?, r);
         Ok(())
     }))
 }

@@ -31,11 +31,11 @@ fn case(cells: usize, chance: f64, n: NonZeroU64) -> Result<Case<'static>> {
     let above = Inequality::talagrand_above(expected, spread, mass)?.radius(n, delta);
     let below = Inequality::talagrand_below(expected, spread, 1.0)?.radius(n, delta);
     let deviations = [
-        ("uniform::from_expected", uniform::from_expected(n, average, Range::UNIT, delta)?),
+        ("uniform::from_expected", uniform::from_expected(n, Range::UNIT, average, delta)?),
         ("uniform::from_vc_dimension", uniform::from_vc_dimension(n, cells as u64, delta)?),
         (
             "uniform::from_expected_and_variance",
-            uniform::from_expected_and_variance(n, average, spread, Range::UNIT, delta)?,
+            uniform::from_expected_and_variance(n, Range::UNIT, average, spread, delta)?,
         ),
     ];
     // The number of rows in the cells is self-bounding.

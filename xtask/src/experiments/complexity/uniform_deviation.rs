@@ -47,7 +47,7 @@ fn run(book: &mut Notebook) -> Result<()> {
         let expected = averages::expected_rademacher(&*class, &population, n, draws, book.seed)?;
         let values = [
             quantile(deviations, 1.0 - delta.get()),
-            uniform::from_expected(n, expected.value, Range::UNIT, delta)?.value(),
+            uniform::from_expected(n, Range::UNIT, expected.value, delta)?.value(),
             uniform::from_average(&measured, delta)?.value(),
             uniform::from_vc_dimension(n, 1, delta)?.value(),
             uniform::from_l1_cover(ln_cover, n, Range::UNIT, delta)?.value(),

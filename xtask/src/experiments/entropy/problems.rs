@@ -32,7 +32,7 @@ impl Coin {
     /// The least B with Pf² ≤ B Pf for those excess losses.
     pub(super) fn constant(&self, best: f64, rivals: &[f64]) -> Result<f64> {
         let population = self.excess(best, rivals)?;
-        Ok(Bernstein::measure(&population, population.support(), 1.0)?.constant())
+        Ok(Bernstein::measure(population.support(), &population, 1.0)?.constant())
     }
 }
 

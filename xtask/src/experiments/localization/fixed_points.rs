@@ -2,7 +2,7 @@ use anyhow::Result;
 use rademacher_charts::{Axis, Chart};
 use rademacher_concentration::{Delta, Range, binomial};
 use rademacher_localization::Bernstein;
-use rademacher_localization::population::Theorems;
+use rademacher_localization::population::KnownLaw;
 
 use super::profiles::{LEVEL, half_lines, near};
 use crate::reproduce::summary::{curve, even, log_slope, mean, quotient};
@@ -29,10 +29,10 @@ fn run(book: &mut Notebook) -> Result<()> {
         let profile = half_lines(n, replicates, book.seed + n)?;
         let (r, r_prime) = (profile.fixed_point_abs(), profile.fixed_point());
         let theorems =
-            Theorems::new(n.try_into()?, Range::UNIT, Bernstein::non_negative(Range::UNIT)?, delta);
+            KnownLaw::new(n.try_into()?, Range::UNIT, Bernstein::non_negative(Range::UNIT)?, delta);
         two_sided.push((n as f64, r));
         one_sided.push((n as f64, r_prime));
-        bounds.push((n as f64, theorems.minimiser_mean(r_prime)?.value()));
+        bounds.push((n as f64, theorems.minimizer_mean(r_prime)?.value()));
         truths.push((n as f64, binomial::clopper_pearson_upper(n.try_into()?, 0, delta)?.value()));
         if n == 1_000 {
             book.check(

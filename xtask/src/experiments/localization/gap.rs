@@ -46,7 +46,7 @@ fn run(book: &mut Notebook) -> Result<()> {
         let class = Union::gap(n)?;
         let profile = class.profile(n.try_into()?, (runs as u64).try_into()?, book.seed + n)?;
         let means =
-            book.replicate(n, runs, |seed| Ok(class.largest_minimiser_mean(&uniform_points(n, seed)?)?))?;
+            book.replicate(n, runs, |seed| Ok(class.largest_minimizer_mean(&uniform_points(n, seed)?)?))?;
         fixed.push((n as f64, profile.fixed_point_abs()));
         peaks.push((n as f64, profile.peak().level));
         worst.push((n as f64, means.into_iter().fold(0.0, f64::max)));

@@ -33,7 +33,7 @@ fn run(book: &mut Notebook) -> Result<()> {
             let classes: Result<[Union; 2], _> = pair(n);
             for (index, class) in classes?.iter().enumerate() {
                 let means = book.replicate(n, runs, |seed| {
-                    Ok(class.largest_minimiser_mean(&uniform_points(n, seed)?)?)
+                    Ok(class.largest_minimizer_mean(&uniform_points(n, seed)?)?)
                 })?;
                 let profile = class.profile(n.try_into()?, (runs as u64).try_into()?, book.seed + n)?;
                 minimisers[index].push((n as f64, means.into_iter().fold(0.0, f64::max)));
@@ -93,7 +93,7 @@ fn one_size(book: &mut Notebook) -> Result<()> {
     for (part, shown) in Rearrangements::fixed_size_pair(n)?.into_iter().zip(&mut shown) {
         let class = Union::new(vec![part])?;
         class.project(&points)?.maximize(&weights, Some(shown));
-        means.push(class.largest_minimiser_mean(&points)?);
+        means.push(class.largest_minimizer_mean(&points)?);
     }
     book.check(
         "The pair of Theorem 5.14 fits random weights with one vector, yet its means are 1/4 and 5/(4n), to 3%.",

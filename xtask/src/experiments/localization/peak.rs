@@ -3,7 +3,7 @@ use rademacher_charts::Axis;
 use rademacher_concentration::{Delta, Range};
 use rademacher_localization::Bernstein;
 use rademacher_localization::constructions::Union;
-use rademacher_localization::population::Theorems;
+use rademacher_localization::population::KnownLaw;
 
 use super::profiles::{graph, marked, near, peaks, uniform_points};
 use crate::reproduce::{Experiment, Notebook};
@@ -52,13 +52,13 @@ fn run(book: &mut Notebook) -> Result<()> {
     let (n, delta) = (book.parameter("rows", 10_000), Delta::new(book.parameter("delta", 0.05))?);
     let class = peaks(n, &[n])?;
     let profile = class.profile(n.try_into()?, 2.try_into()?, book.seed)?;
-    let theorems = Theorems::new(n.try_into()?, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta);
+    let theorems = KnownLaw::new(n.try_into()?, Range::SIGNED_UNIT, Bernstein::new(1.0, 1.0)?, delta);
     let (xi, peak) = (|r| profile.xi(r).value, profile.peak().level);
     let [lower, truth, upper, coarse] = [
         theorems.peak_lower(xi, peak, 1.05, peak / 100.0, profile.xi_up_to(peak / 100.0).value)?.value(),
-        class.largest_minimiser_mean(&uniform_points(n, book.seed)?)?,
+        class.largest_minimizer_mean(&uniform_points(n, book.seed)?)?,
         theorems.peak_upper(xi, peak, 1.05)?.value(),
-        theorems.minimiser_mean(profile.fixed_point())?.value(),
+        theorems.minimizer_mean(profile.fixed_point())?.value(),
     ]
     .map(|mean| mean * n as f64);
     book.check(

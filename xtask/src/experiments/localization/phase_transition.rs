@@ -3,7 +3,7 @@ use rademacher_charts::{Axis, Chart};
 use rademacher_concentration::{Delta, Range, Side};
 use rademacher_localization::Bernstein;
 use rademacher_localization::constructions::{Rearrangements, Union};
-use rademacher_localization::population::Theorems;
+use rademacher_localization::population::KnownLaw;
 
 use super::profiles::LEVEL;
 use crate::reproduce::summary::{Frequency, log_slope, mean};
@@ -52,7 +52,7 @@ fn run(book: &mut Notebook) -> Result<()> {
     );
     let n = sizes[2];
     let theorems =
-        Theorems::new(n.try_into()?, Range::UNIT, Bernstein::non_negative(Range::UNIT)?, Delta::new(delta)?);
+        KnownLaw::new(n.try_into()?, Range::UNIT, Bernstein::non_negative(Range::UNIT)?, Delta::new(delta)?);
     let (mut ratios, mut above, mut below, mut failed) =
         (Vec::new(), Vec::new(), Vec::new(), vec![false; runs]);
     for (r, values) in last {

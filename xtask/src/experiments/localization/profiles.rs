@@ -16,7 +16,7 @@ pub(super) const LEVEL: &str = "level r, the true mean";
 pub(super) fn half_lines(n: u64, replicates: u64, seed: u64) -> Result<Profile> {
     let population = Population::uniform(Points::line((0..5 * n).map(|cell| cell as f64).collect())?);
     let class = Thresholds.project(population.support())?;
-    Ok(Profile::new(&population, &*class, n.try_into()?, replicates.try_into()?, seed)?)
+    Ok(Profile::new(&*class, &population, n.try_into()?, replicates.try_into()?, seed)?)
 }
 
 /// The part Hⁿ of the gap example, with the mean 1/4, and its parts Fₖ, with the means 1/k.

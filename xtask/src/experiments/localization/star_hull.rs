@@ -48,7 +48,7 @@ fn run(book: &mut Notebook) -> Result<()> {
     let (above, below): (Vec<_>, Vec<_>) = dots.iter().copied().partition(|&(mean, _)| mean >= r);
     let widest = |dots: &[(f64, f64)]| dots.iter().map(|(mean, off)| off.abs() / mean).fold(0.0, f64::max);
     let lambda = population.deviation(&symmetric_hull(&level)?, &counts)?.middle() / r;
-    let profiled = Profile::new(&population, &class, n, 1.try_into()?, book.seed)?.xi_abs(r).value / r;
+    let profiled = Profile::new(&class, &population, n, 1.try_into()?, book.seed)?.xi_abs(r).value / r;
     book.check(
         "The deviation at the level r, over r, is the largest relative deviation above r.",
         format!(

@@ -35,7 +35,7 @@ fn run(book: &mut Notebook) -> Result<()> {
     let (n, replicates) = (book.parameter("rows", 100), book.size("replicates", 10_000, 400_000));
     let table = Table::from_rows(2, &[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0], Range::UNIT)?;
     let population = Population::weighted(table.clone(), &[0.63, 0.27, 0.07, 0.03])?;
-    let two = Profile::new(&population, &table, n.try_into()?, replicates.try_into()?, book.seed)?;
+    let two = Profile::new(&table, &population, n.try_into()?, replicates.try_into()?, book.seed)?;
     let (exact, slopes) = (exact_slopes(n)?, [0.1, 0.3].map(|r| two.xi_abs(r).value / r));
     book.check(
         "For the two indicators the slopes are the exact ones to 3%, and ξ is 0 above 0.3.",

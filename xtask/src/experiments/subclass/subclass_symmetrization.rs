@@ -1,7 +1,7 @@
 use anyhow::Result;
 use rademacher_charts::{Axis, Chart};
 use rademacher_concentration::binomial;
-use rademacher_subclass::simulate::{Inequalities, Sides, Simulation};
+use rademacher_subclass::simulate::{Comparison, Comparisons, Simulation};
 use rademacher_subclass::thesis::Symmetrization;
 use rademacher_subclass::{RandomSubclass, Size};
 
@@ -69,7 +69,7 @@ fn run(book: &mut Notebook) -> Result<()> {
         geometric(0.04, 0.7, book.size("deviations", 10, 28)).into_iter().map(between).collect();
     let population: Vec<u8> = (0..=u8::MAX).collect();
     let simulation = Simulation::new(&population, rows.try_into()?, trials.try_into()?, book.seed)?;
-    let found = grid.iter().map(|&t| simulation.inequalities(&BestCoin, t)).collect::<Result<Vec<_>, _>>()?;
+    let found = grid.iter().map(|&t| simulation.compare(&BestCoin, t)).collect::<Result<Vec<_>, _>>()?;
     let exact = curve(&grid, |t| {
         let below = (rows as f64 * (0.5 - t)).floor();
         let one = if below < 0.0 { 0.0 } else { libm::exp(binomial::ln_cdf(rows, below as u64, 0.5)?) };
@@ -79,14 +79,15 @@ fn run(book: &mut Notebook) -> Result<()> {
     let exact_left =
         exact.iter().map(|&(t, chance)| Ok((t, factor(t)? * chance))).collect::<Result<Vec<_>>>()?;
     let side =
-        |of: fn(&Inequalities) -> f64| -> Vec<_> { grid.iter().copied().zip(found.iter().map(of)).collect() };
+        |of: fn(&Comparisons) -> f64| -> Vec<_> { grid.iter().copied().zip(found.iter().map(of)).collect() };
     let (left, right) = (side(|all| all.ghost.left.value), side(|all| all.symmetrization.right.value));
 
-    let steps = |all: &Inequalities| {
+    let steps = |all: &Comparisons| {
         [all.ghost, all.containment, all.signs, all.symmetrization, all.by_range, all.by_norm]
     };
-    let error =
-        |sides: &Sides| sides.left.standard_error.unwrap_or(0.0) + sides.right.standard_error.unwrap_or(0.0);
+    let error = |sides: &Comparison| {
+        sides.left.standard_error.unwrap_or(0.0) + sides.right.standard_error.unwrap_or(0.0)
+    };
     let broken = found
         .iter()
         .flat_map(steps)
