@@ -1,5 +1,6 @@
 //! The `rademacher` command: arguments in, text, JSON or HTML out.
 
+mod allocator;
 mod certify;
 mod complexity;
 mod fit;

@@ -192,7 +192,8 @@ impl Array {
         let width = self.plan.roles.len();
         let block = (BLOCK / width).max(1);
         let block = if block > 16 { block.next_multiple_of(64) } else { block };
-        let round = block * (ROUND / (block * width)).max(1);
+        // A very wide table gets longer rounds, so that each column takes a cache line at a time.
+        let round = block * ((16 * width).clamp(ROUND, 4 * ROUND) / (block * width)).max(1);
         let mut bytes = Vec::new();
         for first in (0..self.rows).step_by(round) {
             self.next_cells(stream, round.min(self.rows - first) * width, &mut bytes)?;

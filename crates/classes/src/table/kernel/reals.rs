@@ -13,6 +13,8 @@ const GROUP: usize = 5;
 const TABLES: usize = 12;
 /// The number of rows in one pass over the draws.
 const PASS: usize = GROUP * TABLES;
+/// The last pass may be one or two thirds as long.
+const THIRD: usize = PASS / 3;
 /// The number of rows whose sums are held in 32 bits.
 const STRETCH: usize = 64 * PASS;
 
@@ -20,7 +22,8 @@ const STRETCH: usize = 64 * PASS;
 pub(super) struct Panel {
     /// Each value as a number of steps above `least`, with rows of zeros to fill the last pass.
     steps: Vec<Lanes<u32>>,
-    totals: [f64; LANES],
+    /// Minus the sum of each column's distances above `least`.
+    offsets: [f64; LANES],
     least: f64,
     step: f64,
     /// The most that rounding can move a signed sum.
@@ -84,7 +87,7 @@ impl Panel {
         let step = ((greatest - least) / most_steps).max(f64::MIN_POSITIVE);
         let scale = step.recip();
 
-        let mut steps = Vec::with_capacity(rows.next_multiple_of(PASS));
+        let mut steps = Vec::with_capacity(rows.next_multiple_of(THIRD));
         let (mut totals, mut block) = ([0_u64; LANES], [[0.0; 256]; LANES]);
         for first in (0..rows).step_by(256) {
             let length = 256.min(rows - first);
@@ -99,9 +102,10 @@ impl Panel {
                 (0..length).map(|row| Lanes(std::array::from_fn(|lane| block[lane][row].to_bits() as u32))),
             );
         }
-        steps.resize(rows.next_multiple_of(PASS), Lanes::default());
-        let error = rows as f64 * (0.5 * step + 16.0 * f64::EPSILON * least.abs().max(greatest.abs()));
-        Self { steps, totals: totals.map(|total| total as f64), least, step, error }
+        steps.resize(rows.next_multiple_of(THIRD), Lanes::default());
+        let roundings = (16 + 2 * rows.div_ceil(STRETCH)) as f64;
+        let error = rows as f64 * (0.5 * step + roundings * f64::EPSILON * least.abs().max(greatest.abs()));
+        Self { steps, offsets: totals.map(|total| -step * total as f64), least, step, error }
     }
 
     #[inline(always)]
@@ -114,45 +118,59 @@ impl Panel {
     ) {
         let Workspace { subsets, sums, tables } = workspace;
         let mut subsets = subsets.chunks_exact(sums.len().max(1));
-        out.fill([-f64x8::from_slice(simd, &self.totals[..8]), -f64x8::from_slice(simd, &self.totals[8..])]);
-        for stretch in self.steps.chunks(STRETCH) {
+        for (index, stretch) in self.steps.chunks(STRETCH).enumerate() {
             sums.fill(Lanes::default());
-            for (rows, subsets) in stretch.chunks_exact(PASS).zip(&mut subsets) {
-                for (table, rows) in tables.iter_mut().zip(rows.chunks_exact(GROUP)) {
-                    tabulate(simd, rows, table);
-                }
-                // The next pass's rows arrive while this one runs.
-                let mut coming = rows.as_ptr_range().end;
-                for (sums, subsets) in
-                    sums.as_chunks_mut::<TILE>().0.iter_mut().zip(subsets.as_chunks::<TILE>().0)
-                {
-                    prefetch(coming);
-                    coming = coming.wrapping_add(1);
-                    let mut vectors = [u32x16::splat(simd, 0); TILE];
-                    for (index, table) in tables.iter().enumerate() {
-                        for draw in 0..TILE {
-                            let entry =
-                                (subsets[draw] >> (index * GROUP)) as usize & ((LANES << GROUP) - LANES);
-                            vectors[draw] += u32x16::from_slice(simd, &table.0[entry..][..LANES]);
-                        }
-                    }
-                    for (sum, vector) in sums.iter_mut().zip(vectors) {
-                        (vector + u32x16::from_slice(simd, &sum.0)).store_slice(&mut sum.0);
-                    }
+            for (rows, subsets) in stretch.chunks(PASS).zip(&mut subsets) {
+                match rows.len() / THIRD {
+                    1 => pass::<S, { TABLES / 3 }>(simd, rows, subsets, tables, sums),
+                    2 => pass::<S, { 2 * TABLES / 3 }>(simd, rows, subsets, tables, sums),
+                    _ => pass::<S, TABLES>(simd, rows, subsets, tables, sums),
                 }
             }
-            for (out, sum) in out.iter_mut().zip(&*sums) {
-                for (out, sum) in out.iter_mut().zip(sum.0.as_chunks::<8>().0) {
+            for ((out, sum), signs) in out.iter_mut().zip(&*sums).zip(sign_totals) {
+                for half in 0..2 {
                     let mut wide = [0.0; 8];
-                    for lane in 0..8 {
-                        wide[lane] = f64::from(sum[lane]);
+                    for (wide, &sum) in wide.iter_mut().zip(&sum.0[8 * half..]) {
+                        *wide = f64::from(sum);
                     }
-                    *out += f64x8::from_slice(simd, &wide) * 2.0;
+                    let before = if index == 0 {
+                        f64x8::from_slice(simd, &self.offsets[8 * half..][..8]) + self.least * signs
+                    } else {
+                        out[half]
+                    };
+                    out[half] = before + f64x8::from_slice(simd, &wide) * (2.0 * self.step);
                 }
             }
         }
-        for (out, signs) in out.iter_mut().zip(sign_totals) {
-            *out = [out[0] * self.step + self.least * signs, out[1] * self.step + self.least * signs];
+    }
+}
+
+/// Adds to each draw's sum its subset of `rows`, which fill `USED` tables.
+#[inline(always)]
+fn pass<S: Simd, const USED: usize>(
+    simd: S,
+    rows: &[Lanes<u32>],
+    subsets: &[u64],
+    tables: &mut [Subsets; TABLES],
+    sums: &mut [Lanes<u32>],
+) {
+    for (table, rows) in tables.iter_mut().zip(rows.chunks_exact(GROUP)) {
+        tabulate(simd, rows, table);
+    }
+    // The next pass's rows arrive while this one runs.
+    let mut coming = rows.as_ptr_range().end;
+    for (sums, subsets) in sums.as_chunks_mut::<TILE>().0.iter_mut().zip(subsets.as_chunks::<TILE>().0) {
+        prefetch(coming);
+        coming = coming.wrapping_add(1);
+        let mut vectors = [u32x16::splat(simd, 0); TILE];
+        for (index, table) in tables[..USED].iter().enumerate() {
+            for draw in 0..TILE {
+                let entry = (subsets[draw] >> (index * GROUP)) as usize & ((LANES << GROUP) - LANES);
+                vectors[draw] += u32x16::from_slice(simd, &table.0[entry..][..LANES]);
+            }
+        }
+        for (sum, vector) in sums.iter_mut().zip(vectors) {
+            (vector + u32x16::from_slice(simd, &sum.0)).store_slice(&mut sum.0);
         }
     }
 }
