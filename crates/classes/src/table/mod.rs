@@ -41,11 +41,13 @@ impl Table {
         check::non_empty("columns", columns.len())?;
         let rows = columns[0].rows();
         check::non_empty("rows", rows)?;
-        let first_error = columns.par_iter().enumerate().find_map_first(|(index, column)| {
-            check::length("rows in a column", rows, column.rows())
-                .and_then(|()| column.check(index, range))
-                .err()
-        });
+        let first_error = columns.par_iter().with_min_len(items_per_task(rows)).enumerate().find_map_first(
+            |(index, column)| {
+                check::length("rows in a column", rows, column.rows())
+                    .and_then(|()| column.check(index, range))
+                    .err()
+            },
+        );
         let kernel = kernel::Kernel::new(columns.len());
         first_error.map_or(Ok(Self { rows, columns, range, kernel }), Err)
     }
@@ -104,6 +106,11 @@ impl Table {
     fn declared_values(&self) -> Values {
         Values::Within(self.range)
     }
+}
+
+/// How many items of this many cells are worth handing to another thread.
+fn items_per_task(cells: usize) -> usize {
+    (1 << 18) / cells + 1
 }
 
 impl Sample for Table {

@@ -6,6 +6,7 @@ use rademacher_concentration::check;
 use rayon::prelude::*;
 
 use super::Table;
+use super::kernel::Kernel;
 use crate::{Bracket, Class, Error, Finite, Projection, Result, SignBlock, Values};
 
 /// The class of the M coordinate maps, whose sample is a [`Table`] with M columns.
@@ -108,9 +109,23 @@ impl Projection for Declared<'_> {
 }
 
 impl Table {
-    /// Whether the table is so small that plain sums, which do not round, cost nothing.
+    /// [`maximize_signs`](Projection::maximize_signs) over some of the columns, for each of the
+    /// `blocks` in turn. Panics if one of the `members` is not a column.
+    #[must_use]
+    pub fn maximize_signs_among(&self, members: &[usize], blocks: &[SignBlock]) -> Vec<Bracket> {
+        let columns: Vec<_> = members.iter().map(|&member| &self.columns[member]).collect();
+        let (kernel, mut out) = (Kernel::new(columns.len()), Vec::new());
+        for signs in blocks {
+            let first = out.len();
+            out.resize(first + signs.draws(), Bracket::default());
+            kernel.maximize(Level::new(), &columns, signs, &mut out[first..]);
+        }
+        out
+    }
+
+    /// Whether the kernel would round, and the table is so small that plain sums cost nothing.
     fn is_tiny(&self) -> bool {
-        self.rows * self.columns.len() <= 1 << 10
+        self.rows * self.columns.len() <= 1 << 10 && self.columns.iter().any(|column| column.bits().is_none())
     }
 
     /// Hands `take` the sums of one stretch of columns after another, under weight vectors given

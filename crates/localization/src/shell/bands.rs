@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rademacher_classes::{Bracket, Finite, Projection, SignBlock, Table};
+use rademacher_classes::{Finite, SignBlock, Table};
 use rademacher_concentration::{Result, check, vector};
 use rayon::prelude::*;
 
@@ -75,7 +75,7 @@ impl Bands {
         }
         let is_wide = class.members() > (8 * class.rows()).clamp(1 << 10, 1 << 14);
         let (mut maxima, error) = match class.as_table() {
-            Some(table) if is_wide => by_band(table, &band_of, each.len(), signs)?,
+            Some(table) if is_wide => by_band(table, &band_of, each.len(), signs),
             _ => by_draw(class, &band_of, each.len(), signs),
         };
         let inverse = (class.rows() as f64).recip();
@@ -144,26 +144,18 @@ fn largest(best: f64, sums: &[f64]) -> f64 {
 
 /// Copies a piece of a band at a time, so that the table's kernel takes the maxima in registers.
 /// With short columns, that is far cheaper than writing every sum out.
-fn by_band(table: &Table, band_of: &[u32], bands: usize, signs: Signs) -> Result<(Vec<f64>, f64)> {
+fn by_band(table: &Table, band_of: &[u32], bands: usize, signs: Signs) -> (Vec<f64>, f64) {
     let blocks = signs.map(table.rows(), SignBlock::clone);
     let mut members = vec![Vec::new(); bands];
-    band_of.iter().zip(table.columns()).for_each(|(&band, column)| members[band as usize].push(column));
+    band_of.iter().enumerate().for_each(|(column, &band)| members[band as usize].push(column));
     let width = ((1 << 18) / table.rows()).clamp(128, 1_024).next_multiple_of(16);
     let pieces: Vec<_> =
         (0..bands).flat_map(|band| members[band].chunks(width).map(move |piece| (band, piece))).collect();
     let (mut maxima, mut error) = (vec![f64::NEG_INFINITY; bands * signs.draws], 0.0_f64);
     // Only a batch of results is held at once.
     for batch in pieces.chunks(32.max(4 * rayon::current_num_threads())) {
-        let suprema = |(_, piece): &(usize, &[&_])| {
-            let piece = Table::new(piece.iter().copied().cloned().collect(), table.range())?;
-            let (mut out, mut first) = (vec![Bracket::default(); signs.draws], 0);
-            for block in &blocks {
-                piece.maximize_signs(block, &mut out[first..][..block.draws()]);
-                first += block.draws();
-            }
-            Ok(out)
-        };
-        let results: Vec<_> = batch.par_iter().with_max_len(1).map(suprema).collect::<Result<_>>()?;
+        let suprema = |&(_, piece): &(usize, &[usize])| table.maximize_signs_among(piece, &blocks);
+        let results: Vec<_> = batch.par_iter().with_max_len(1).map(suprema).collect();
         for ((band, _), out) in batch.iter().zip(results) {
             for (best, sum) in maxima[band * signs.draws..].iter_mut().zip(out) {
                 *best = larger(*best, sum.middle());
@@ -171,5 +163,5 @@ fn by_band(table: &Table, band_of: &[u32], bands: usize, signs: Signs) -> Result
             }
         }
     }
-    Ok((maxima, error))
+    (maxima, error)
 }

@@ -40,7 +40,10 @@ impl Workspace {
 impl Panel {
     /// `None` unless every column is packed.
     pub(super) fn new(columns: [&Column; LANES]) -> Option<Self> {
-        let bits: Vec<&[u64]> = columns.iter().map(|column| column.bits()).collect::<Option<_>>()?;
+        let mut bits = [&[][..]; LANES];
+        for (bits, column) in bits.iter_mut().zip(columns) {
+            *bits = column.bits()?;
+        }
         let mut pairs = vec![[Lanes::default(); 2]; bits[0].len().div_ceil(2)];
         for (lane, words) in bits.into_iter().enumerate() {
             for ([first, second], pair) in pairs.iter_mut().zip(running(words)) {
@@ -58,11 +61,10 @@ impl Panel {
         workspace: &Workspace,
         rows: f64,
         sign_totals: &[f64],
-        out: &mut [Sums<S>],
+        mut take: impl FnMut(usize, Sums<S>),
     ) {
         let zero = u64x8::splat(simd, 0);
-        let tiles = out.as_chunks_mut::<TILE>().0.iter_mut().zip(sign_totals.as_chunks::<TILE>().0);
-        for ((out, sign_totals), signs) in tiles.zip(workspace.0.chunks_exact(self.0.len())) {
+        for (tile, signs) in workspace.0.chunks_exact(self.0.len()).enumerate() {
             let (mut ones, mut twos) = ([[zero; 2]; TILE], [[zero; 2]; TILE]);
             for ([first, second], signs) in self.0.iter().zip(signs) {
                 for draw in 0..TILE {
@@ -77,10 +79,13 @@ impl Panel {
                 }
             }
             for draw in 0..TILE {
-                let positive = f64x8::splat(simd, 0.5 * (sign_totals[draw] + rows) + WHOLE);
-                for half in 0..2 {
-                    let differing = twos[draw][half] + twos[draw][half] + ones[draw][half].count_ones();
-                    out[draw][half] = positive - (differing | WHOLE.to_bits()).bitcast::<f64x8<S>>();
+                if let Some(total) = sign_totals.get(tile * TILE + draw) {
+                    let mut sums = [f64x8::splat(simd, 0.5 * (total + rows) + WHOLE); 2];
+                    for half in 0..2 {
+                        let differing = twos[draw][half] + twos[draw][half] + ones[draw][half].count_ones();
+                        sums[half] -= (differing | WHOLE.to_bits()).bitcast::<f64x8<S>>();
+                    }
+                    take(tile * TILE + draw, sums);
                 }
             }
         }

@@ -8,13 +8,15 @@ mod reals;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Borrow;
 use std::sync::OnceLock;
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use rayon::prelude::*;
 
 pub(super) use reals::prefetch;
 
-use super::Column;
+use super::{Column, items_per_task};
 use crate::{Bracket, SignBlock};
 
 /// The number of columns in a panel.
@@ -49,13 +51,17 @@ impl Kernel {
     }
 
     /// Brackets the largest sum under each draw.
-    pub(super) fn maximize(&self, level: Level, columns: &[Column], signs: &SignBlock, out: &mut [Bracket]) {
+    pub(super) fn maximize(
+        &self,
+        level: Level,
+        columns: &[impl Borrow<Column> + Sync],
+        signs: &SignBlock,
+        out: &mut [Bracket],
+    ) {
         dispatch!(level, simd => {
             let mut best = vec![f64x8::splat(simd, f64::NEG_INFINITY); signs.draws()];
-            let error = self.each_panel(simd, columns, signs, #[inline(always)] |_, sums| {
-                for (best, sums) in best.iter_mut().zip(sums) {
-                    *best = best.max(sums[0].max(sums[1]));
-                }
+            let error = self.each_sum(simd, columns, signs, #[inline(always)] |_, draw, sums| {
+                best[draw] = best[draw].max(sums[0].max(sums[1]));
             });
             for (out, best) in out.iter_mut().zip(best) {
                 *out = Bracket::around(best.as_slice().iter().copied().fold(f64::NEG_INFINITY, f64::max), error);
@@ -65,57 +71,69 @@ impl Kernel {
 
     /// Writes every sum, one draw after another, and returns a bound on their errors.
     pub(super) fn sums(&self, level: Level, columns: &[Column], signs: &SignBlock, out: &mut [f64]) -> f64 {
-        dispatch!(level, simd => self.each_panel(simd, columns, signs, #[inline(always)] |first, sums| {
-            for (out, sums) in out.chunks_exact_mut(columns.len()).zip(sums) {
-                let mut lanes = [0.0; LANES];
-                sums[0].store_slice(&mut lanes[..8]);
-                sums[1].store_slice(&mut lanes[8..]);
-                match out[first..].first_chunk_mut() {
-                    Some(whole) => *whole = lanes,
-                    None => out[first..].copy_from_slice(&lanes[..columns.len() - first]),
-                }
+        dispatch!(level, simd => self.each_sum(simd, columns, signs, #[inline(always)] |first, draw, sums| {
+            let (out, mut lanes) = (&mut out[draw * columns.len()..][first..columns.len()], [0.0; LANES]);
+            sums[0].store_slice(&mut lanes[..8]);
+            sums[1].store_slice(&mut lanes[8..]);
+            match out.first_chunk_mut() {
+                Some(whole) => *whole = lanes,
+                None => out.copy_from_slice(&lanes[..columns.len() - first]),
             }
         }))
     }
 
-    /// Hands `take` the number of each panel's first column, and its sums under every draw.
+    /// For each panel and draw, hands `take` the number of the first column, that of the draw, and
+    /// the sums. Returns a bound on their errors.
     #[inline(always)]
-    fn each_panel<S: Simd>(
+    fn each_sum<S: Simd>(
         &self,
         simd: S,
-        columns: &[Column],
+        columns: &[impl Borrow<Column> + Sync],
         signs: &SignBlock,
-        mut take: impl FnMut(usize, &[Sums<S>]),
+        mut take: impl FnMut(usize, usize, Sums<S>),
     ) -> f64 {
-        let padded = signs.draws().next_multiple_of(TILE);
-        let (mut sums, mut sign_totals) = (vec![[f64x8::splat(simd, 0.0); 2]; padded], vec![0.0; padded]);
-        for (draw, total) in sign_totals[..signs.draws()].iter_mut().enumerate() {
+        let mut sign_totals = vec![0.0; signs.draws()];
+        for (draw, total) in sign_totals.iter_mut().enumerate() {
             *total = signs.total(draw);
         }
+        let panel = |index: usize| &**self.0[index].get_or_init(|| Box::new(pack(&columns[index * LANES..])));
+        if self.0.iter().any(|panel| panel.get().is_none()) {
+            let panels = (0..self.0.len()).into_par_iter().with_min_len(items_per_task(LANES * signs.rows()));
+            panels.for_each(|index| _ = panel(index));
+        }
         let (mut error, mut for_bits, mut for_reals) = (0.0_f64, None, None);
-        // Threads start at different panels, so that they share the work of packing them.
-        let start = rayon::current_thread_index()
-            .map_or(0, |thread| thread * self.0.len() / rayon::current_num_threads());
-        for index in (start..self.0.len()).chain(0..start) {
-            match &**self.0[index].get_or_init(|| Box::new(pack(&columns[index * LANES..]))) {
+        for index in 0..self.0.len() {
+            match panel(index) {
                 Panel::Bits(panel) => {
                     let workspace = for_bits.get_or_insert_with(|| bits::Workspace::new(signs));
-                    panel.sums(simd, workspace, signs.rows() as f64, &sign_totals, &mut sums);
+                    panel.sums(
+                        simd,
+                        workspace,
+                        signs.rows() as f64,
+                        &sign_totals,
+                        #[inline(always)]
+                        |draw, sums| take(index * LANES, draw, sums),
+                    );
                 }
                 Panel::Reals(panel) => {
                     let workspace = for_reals.get_or_insert_with(|| reals::Workspace::new(signs));
-                    panel.sums(simd, workspace, &sign_totals, &mut sums);
+                    panel.sums(
+                        simd,
+                        workspace,
+                        &sign_totals,
+                        #[inline(always)]
+                        |draw, sums| take(index * LANES, draw, sums),
+                    );
                     error = error.max(panel.error);
                 }
             }
-            take(index * LANES, &sums[..signs.draws()]);
         }
         error
     }
 }
 
 /// Packs the first columns. A short panel repeats its last column, which changes no maximum.
-fn pack(columns: &[Column]) -> Panel {
-    let columns: [&Column; LANES] = std::array::from_fn(|lane| &columns[lane.min(columns.len() - 1)]);
+fn pack(columns: &[impl Borrow<Column>]) -> Panel {
+    let columns: [&Column; LANES] = std::array::from_fn(|lane| columns[lane.min(columns.len() - 1)].borrow());
     bits::Panel::new(columns).map_or_else(|| Panel::Reals(reals::Panel::new(columns)), Panel::Bits)
 }

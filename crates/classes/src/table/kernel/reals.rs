@@ -41,6 +41,8 @@ pub(super) struct Workspace {
     /// For each pass and draw, the bits of the rows whose sign is +1, times [`LANES`].
     subsets: Vec<u64>,
     sums: Vec<Lanes<u32>>,
+    /// Each draw's signed sums over the earlier stretches.
+    carried: Vec<Lanes<f64>>,
     tables: Box<[Subsets; TABLES]>,
 }
 
@@ -64,6 +66,7 @@ impl Workspace {
         Self {
             subsets,
             sums: vec![Lanes::default(); draws.next_multiple_of(TILE)],
+            carried: vec![Lanes::default(); draws],
             tables: Box::new([Subsets([0; LANES << GROUP]); TABLES]),
         }
     }
@@ -114,9 +117,9 @@ impl Panel {
         simd: S,
         workspace: &mut Workspace,
         sign_totals: &[f64],
-        out: &mut [Sums<S>],
+        mut take: impl FnMut(usize, Sums<S>),
     ) {
-        let Workspace { subsets, sums, tables } = workspace;
+        let Workspace { subsets, sums, carried, tables } = workspace;
         let mut subsets = subsets.chunks_exact(sums.len().max(1));
         for (index, stretch) in self.steps.chunks(STRETCH).enumerate() {
             sums.fill(Lanes::default());
@@ -127,18 +130,25 @@ impl Panel {
                     _ => pass::<S, TABLES>(simd, rows, subsets, tables, sums),
                 }
             }
-            for ((out, sum), signs) in out.iter_mut().zip(&*sums).zip(sign_totals) {
+            let is_last = (index + 1) * STRETCH >= self.steps.len();
+            for (draw, ((carried, sum), signs)) in carried.iter_mut().zip(&*sums).zip(sign_totals).enumerate()
+            {
+                let (before, shift) =
+                    if index == 0 { (&self.offsets, self.least * signs) } else { (&carried.0, 0.0) };
+                let mut after = [f64x8::splat(simd, shift); 2];
                 for half in 0..2 {
                     let mut wide = [0.0; 8];
                     for (wide, &sum) in wide.iter_mut().zip(&sum.0[8 * half..]) {
                         *wide = f64::from(sum);
                     }
-                    let before = if index == 0 {
-                        f64x8::from_slice(simd, &self.offsets[8 * half..][..8]) + self.least * signs
-                    } else {
-                        out[half]
-                    };
-                    out[half] = before + f64x8::from_slice(simd, &wide) * (2.0 * self.step);
+                    after[half] += f64x8::from_slice(simd, &before[8 * half..][..8])
+                        + f64x8::from_slice(simd, &wide) * (2.0 * self.step);
+                }
+                if is_last {
+                    take(draw, after);
+                } else {
+                    after[0].store_slice(&mut carried.0[..8]);
+                    after[1].store_slice(&mut carried.0[8..]);
                 }
             }
         }
