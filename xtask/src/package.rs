@@ -31,9 +31,9 @@ pub(crate) fn run() -> Result<()> {
         fs::write(project.join("Cargo.toml"), manifest)?;
         fs::copy(registry.join(format!("{name}-{VERSION}/README.md")), project.join("src/README.md"))?;
         fs::write(project.join("src/lib.rs"), "#![doc = include_str!(\"README.md\")]\n")?;
-        shell::run(stranger("test --doc --quiet --manifest-path").arg(project.join("Cargo.toml")))?;
+        shell::run(stranger("test --doc --quiet").arg("--manifest-path").arg(project.join("Cargo.toml")))?;
     }
-    shell::run(stranger("install --locked --quiet rademacher --root").arg(scratch.path()))?;
+    shell::run(stranger("install --locked --quiet rademacher").arg("--root").arg(scratch.path()))?;
     fs::copy(root().join("docs/example/digits-sweep.csv"), scratch.path().join("losses.csv"))?;
     let mut installed = Command::new(scratch.path().join("bin/rademacher"));
     let output =
