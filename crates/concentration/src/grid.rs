@@ -2,6 +2,8 @@
 //!
 //! A term between −1 and 1 is rounded to a multiple of [`STEP`], and those are added as integers.
 
+use crate::Range;
+
 /// The spacing of the grid, 2^−51. Rounding moves a term by at most half of it.
 pub const STEP: f64 = 2.0 * f64::EPSILON;
 
@@ -13,6 +15,18 @@ const SHIFT: f64 = 3.0;
 #[inline(always)]
 pub fn round(value: f64) -> f64 {
     (value + SHIFT) - SHIFT
+}
+
+/// A power of two that brings every value in `range` between −1 and 1. Dividing by it does not round.
+///
+/// ```
+/// # use rademacher_concentration::{Range, grid};
+/// assert_eq!(grid::scale(Range::new(-5.0, 3.0)?), 8.0);
+/// # Ok::<(), rademacher_concentration::Error>(())
+/// ```
+#[must_use]
+pub fn scale(range: Range) -> f64 {
+    libm::exp2(libm::log2(range.magnitude()).ceil())
 }
 
 /// The exact sum of terms rounded to the grid.

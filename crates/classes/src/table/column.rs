@@ -1,6 +1,6 @@
 //! One column of a table, packed as bits if it holds only 0 and 1.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use rademacher_concentration::{check, grid};
 
 use crate::signs::unpack;
@@ -131,12 +131,33 @@ impl Column {
         sum
     }
 
+    /// The least and the greatest value. A packed or an empty column gives 0 and 1.
+    ///
+    /// ```
+    /// # use rademacher_classes::Column;
+    /// let values = (0..21).map(|row| f64::from(row * 5 % 21) - 3.5).collect();
+    /// assert_eq!(Column::new(values).extent(), (-3.5, 16.5));
+    /// ```
+    #[must_use]
+    pub fn extent(&self) -> (f64, f64) {
+        let Some(values @ &[first, ..]) = self.reals() else { return (0.0, 1.0) };
+        let (blocks, rest) = values.as_chunks::<8>();
+        dispatch!(Level::new(), simd => {
+            let (mut least, mut greatest) = (f64x8::splat(simd, first), f64x8::splat(simd, first));
+            for block in blocks {
+                let block = f64x8::from_slice(simd, block);
+                (least, greatest) = (least.min(block), greatest.max(block));
+            }
+            let all = least.as_slice().iter().chain(greatest.as_slice()).chain(rest);
+            all.fold((first, first), |(least, greatest), &value| (least.min(value), greatest.max(value)))
+        })
+    }
+
     pub(super) fn mean(&self, range: Range) -> f64 {
         let Some(values) = self.reals() else {
             return self.common_ones(self).unwrap_or(0) as f64 / self.rows() as f64;
         };
-        // A power of two scales without rounding.
-        let scale = libm::exp2(libm::log2(range.magnitude()).ceil());
+        let scale = grid::scale(range);
         let inverse = scale.recip();
         // What the grid leaves of each value is summed on a finer one.
         let (mut coarse, mut fine) = (grid::Sum::default(), grid::Sum::default());

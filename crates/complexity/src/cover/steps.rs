@@ -1,6 +1,6 @@
 //! Rounding real values to whole steps.
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
 use rademacher_classes::{Bracket, Column, Range};
 use rademacher_concentration::round::{down, up};
 use rayon::prelude::*;
@@ -46,11 +46,8 @@ impl Steps {
     /// and otherwise their differences fit in 16.
     pub(super) fn fine(columns: &[Column], norm: Norm) -> Self {
         let wider = |a: (f64, f64), b: (f64, f64)| (a.0.min(b.0), a.1.max(b.1));
-        let extent = |column: &Column| {
-            column.reals().map_or((0.0, 1.0), |values| dispatch!(Level::new(), _ => extent(values)))
-        };
         let most = if norm == Norm::L2 { 2_047.0 } else { 16_383.0 };
-        Self::new(columns.par_iter().map(extent).reduce_with(wider).unwrap_or_default(), most)
+        Self::new(columns.par_iter().map(Column::extent).reduce_with(wider).unwrap_or_default(), most)
     }
 
     /// The same steps with the error that the rounding of `members` really makes in L2, by the triangle
@@ -104,21 +101,4 @@ impl Steps {
         }
         Member { lines, sum, squares, lost: lost.reduce_sum() }
     }
-}
-
-/// The least and the greatest value.
-#[inline(always)]
-fn extent(values: &[f64]) -> (f64, f64) {
-    let (mut low, mut high) = ([values[0]; 16], [values[0]; 16]);
-    let (chunks, rest) = values.as_chunks::<16>();
-    for chunk in chunks {
-        for lane in 0..16 {
-            low[lane] = if chunk[lane] < low[lane] { chunk[lane] } else { low[lane] };
-            high[lane] = if chunk[lane] > high[lane] { chunk[lane] } else { high[lane] };
-        }
-    }
-    low.iter()
-        .chain(&high)
-        .chain(rest)
-        .fold((values[0], values[0]), |(low, high), &value| (low.min(value), high.max(value)))
 }

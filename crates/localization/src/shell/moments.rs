@@ -1,6 +1,7 @@
 //! The sample mean of every member of a finite class, and its distance from a centre.
 
 use rademacher_classes::{Column, Finite, Range, Table};
+use rademacher_concentration::grid;
 use rayon::prelude::*;
 
 /// The most values that are listed to find the distances of a class that is not a table.
@@ -41,8 +42,7 @@ impl Moments {
     }
 
     fn of_table(table: &Table, centre: Option<&[f64]>) -> Self {
-        // A power of two scales without rounding.
-        let scale = libm::exp2(libm::log2(table.range().magnitude()).ceil());
+        let scale = grid::scale(table.range());
         let (inverse, rows) = (scale.recip(), table.rows() as f64);
         let packed = centre.map(|centre| Column::new(centre.to_vec()));
         let ones = |column: &Column| column.common_ones(column).map(|ones| ones as f64);

@@ -74,16 +74,15 @@ impl Workspace {
 
 impl Panel {
     pub(super) fn new(columns: [&Column; LANES]) -> Self {
-        dispatch!(Level::new(), simd => Self::pack(simd, columns))
+        dispatch!(Level::new(), _ => Self::pack(columns))
     }
 
     #[inline(always)]
-    fn pack<S: Simd>(simd: S, columns: [&Column; LANES]) -> Self {
+    fn pack(columns: [&Column; LANES]) -> Self {
         let rows = columns[0].rows();
         let (mut least, mut greatest) = (f64::INFINITY, f64::NEG_INFINITY);
         for column in columns {
-            let (low, high) =
-                if let Some(values) = column.reals() { extremes(simd, values) } else { (0.0, 1.0) };
+            let (low, high) = column.extent();
             (least, greatest) = (least.min(low), greatest.max(high));
         }
         let most_steps = f64::from(u32::MAX / rows.min(STRETCH) as u32);
@@ -201,19 +200,6 @@ fn tabulate<S: Simd>(simd: S, rows: &[Lanes<u32>], table: &mut Subsets) {
             (high + low).store_slice(entry);
         }
     }
-}
-
-/// The least and the greatest of some finite values.
-#[inline(always)]
-fn extremes<S: Simd>(simd: S, values: &[f64]) -> (f64, f64) {
-    let (mut least, mut greatest) = (f64x8::splat(simd, values[0]), f64x8::splat(simd, values[0]));
-    let (blocks, rest) = values.as_chunks::<8>();
-    for block in blocks {
-        let block = f64x8::from_slice(simd, block);
-        (least, greatest) = (least.min(block), greatest.max(block));
-    }
-    let all = least.as_slice().iter().chain(greatest.as_slice()).chain(rest);
-    all.fold((values[0], values[0]), |(least, greatest), &value| (least.min(value), greatest.max(value)))
 }
 
 #[inline(always)]
