@@ -1,5 +1,7 @@
 //! Every bound on the winner of a table that the stack can give.
 
+use std::num::NonZeroU64;
+
 use anyhow::Result;
 use rademacher_classes::{Class, Columns, Finite, Range, Table, Values};
 use rademacher_complexity::averages::Average;
@@ -56,6 +58,11 @@ pub(super) struct Losses {
     range: Range,
 }
 
+/// The draws for the localized bounds, which keep something of each and so take fewer.
+fn local_draws(settings: &Settings) -> Result<NonZeroU64> {
+    Ok(settings.draws.min(shell::MAX_DRAWS.try_into()?))
+}
+
 impl Losses {
     pub(super) fn new(input: Loaded) -> Result<Self> {
         let Loaded { mut table, names, scores, .. } = input;
@@ -70,12 +77,7 @@ impl Losses {
 
     pub(super) fn rstar(&self, settings: &Settings) -> Result<RStar> {
         settings.announce("local complexity");
-        Ok(rstar(
-            &self.table,
-            settings.delta,
-            settings.draws.min(shell::MAX_DRAWS.try_into()?),
-            settings.seed,
-        )?)
+        Ok(rstar(&self.table, settings.delta, local_draws(settings)?, settings.seed)?)
     }
 
     fn in_user_units(&self, loss: f64) -> f64 {
@@ -111,7 +113,7 @@ impl Losses {
         table.member(certificate.winner, &mut losses);
         let each = delta.split(check::non_empty("candidates", table.members())?);
         let size = |points| class.ln_growth(points).unwrap_or(f64::INFINITY);
-        let draws = settings.draws.min(shell::MAX_DRAWS.try_into()?);
+        let draws = local_draws(settings)?;
 
         let mut bounds = vec![
             self.row("certificate", 0.0, certificate.bound, None),
@@ -166,7 +168,10 @@ impl Losses {
             rows.sort_by(|left, right| left.bound.total_cmp(&right.bound));
         }
         for row in &mut bounds {
-            row.bound = self.in_user_units(row.bound);
+            // Far from 0 the sum rounds by more than the loss was rounded up.
+            let value = self.in_user_units(row.bound);
+            let outward = if self.scores { value.next_down() } else { value.next_up() };
+            row.bound = outward.clamp(self.range.low(), self.range.high());
             row.side = if self.scores { Side::Lower } else { Side::Upper };
         }
         let winner =

@@ -89,3 +89,15 @@ fn the_page_opens_with_the_certificate() {
             && found["charts"] == 2
     );
 }
+
+#[test]
+fn bounds_round_outward_in_a_range_far_from_zero() {
+    // Floats near 1e15 are an eighth apart, and Hoeffding's margin here is 0.0173.
+    let table = format!("a\n{}", "1000000000000000.5\n".repeat(5_000));
+    for (direction, sign) in [("losses", 1.0), ("scores", -1.0)] {
+        let line = format!("complexity --{direction} - --range 1e15 1000000000000001 --only bounds --json");
+        for bound in run(&line, table.clone()).json()["bounds"].as_array().unwrap() {
+            assert!(sign * (bound["bound"].as_f64().unwrap() - 1e15 - 0.5) > 0.0, "{bound}");
+        }
+    }
+}
