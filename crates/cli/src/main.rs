@@ -45,6 +45,8 @@ Exit codes: 0 done, 1 a --require-... gate was not met, 2 bad input.";
 type Unmet = Vec<String>;
 
 fn run(command: Command) -> anyhow::Result<Unmet> {
+    // As one of the pool, this thread does not sleep and wake around every parallel step.
+    rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
     match command {
         Command::Certify(arguments) => certify::run(&arguments),
         Command::Complexity(arguments) => complexity::run(&arguments),

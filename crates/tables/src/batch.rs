@@ -21,6 +21,22 @@ pub(crate) trait Sink: Send {
     fn take(&mut self, plan: &Plan, batches: &mut [Batch], expected: usize) -> Result<()>;
 }
 
+/// Sends `sink` every round of batches. Each is made while the one before it is taken.
+pub(crate) fn relay(
+    mut rounds: impl Iterator<Item = Result<Vec<Batch>>> + Send,
+    plan: &Plan,
+    expected: usize,
+    sink: &mut impl Sink,
+) -> Result<()> {
+    let mut next = rounds.next();
+    while let Some(mut round) = next.transpose()? {
+        let (made, taken) = rayon::join(|| rounds.next(), || sink.take(plan, &mut round, expected));
+        taken?;
+        next = made;
+    }
+    Ok(())
+}
+
 /// The values of a batch.
 #[derive(Debug)]
 pub(crate) enum Cells {

@@ -6,7 +6,7 @@ use npyz::half::f16;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use rayon::prelude::*;
 
-use crate::batch::{Batch, Cells, Sink};
+use crate::batch::{Batch, Cells, Sink, relay};
 use crate::error::{Error, Result, fail};
 use crate::layout::{Head, Plan, Role};
 use crate::limits::{self, NPY_HEADER_BYTES};
@@ -188,21 +188,23 @@ impl Array {
         Ok(batch)
     }
 
-    fn read_rows(&self, stream: &mut impl Read, sink: &mut impl Sink) -> Result<()> {
+    fn read_rows(&self, stream: &mut (impl Read + Send), sink: &mut impl Sink) -> Result<()> {
         let width = self.plan.roles.len();
         let block = (BLOCK / width).max(1);
         let block = if block > 16 { block.next_multiple_of(64) } else { block };
-        // A very wide table gets longer rounds, so that each column takes a cache line at a time.
-        let round = block * ((16 * width).clamp(ROUND, 4 * ROUND) / (block * width)).max(1);
+        // A wide table gets longer rounds, so that each column takes a few cache lines at a time.
+        let round = block * ((512 * width / self.element.bytes).clamp(ROUND, 4 * ROUND) / (block * width)).max(1);
         let mut bytes = Vec::new();
-        for first in (0..self.rows).step_by(round) {
-            self.next_cells(stream, round.min(self.rows - first) * width, &mut bytes)?;
-            let blocks = bytes.par_chunks(block * width * self.element.bytes).enumerate();
-            let batches: Vec<_> =
-                blocks.map(|(at, bytes)| self.batch(bytes, first + at * block, 0..width)).collect();
-            sink.take(&self.plan, &mut batches.into_iter().collect::<Result<Vec<_>>>()?, self.expected)?;
-        }
-        Ok(())
+        let rounds = (0..self.rows).step_by(round).map(|first| {
+            let end = self.rows.min(first + round);
+            // A block is decoded while its bytes are in the cache.
+            let read = |first: usize| {
+                self.next_cells(stream, block.min(end - first) * width, &mut bytes)?;
+                self.batch(&bytes, first, 0..width)
+            };
+            (first..end).step_by(block).map(read).collect()
+        });
+        relay(rounds, &self.plan, self.expected, sink)
     }
 
     /// Reads as many whole columns at a time as fit in a round, or else one column in parts.

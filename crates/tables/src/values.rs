@@ -32,24 +32,6 @@ fn grow<T>(items: &mut Vec<T>, needed: usize, expected: usize) {
     if needed > items.capacity() {
         let room = if expected >= needed { expected } else { needed + needed / 8 };
         items.reserve_exact(room - items.len());
-        #[cfg(target_os = "linux")]
-        if room == expected {
-            ask_for_huge_pages(items.spare_capacity_mut());
-        }
-    }
-}
-
-/// Faulting in a long column 4 KB at a time takes as long as parsing it.
-#[cfg(target_os = "linux")]
-#[cold]
-fn ask_for_huge_pages<T>(spare: &mut [std::mem::MaybeUninit<T>]) {
-    const HUGE: usize = 2 << 20;
-    let start = spare.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE);
-    let bytes = size_of_val(spare).saturating_sub(skipped) / HUGE * HUGE;
-    if bytes > 0 {
-        // SAFETY: the pages lie inside `spare`, and this advice changes no content. It may be refused.
-        unsafe { libc::madvise(start.add(skipped).cast(), bytes, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -131,7 +131,6 @@ struct Report {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Unmet> {
-    crate::allocator::use_huge_pages();
     arguments.html.check(arguments.table.paths())?;
     let input = arguments.table.load()?;
     let wants = |part| arguments.only.is_empty() || arguments.only.contains(&part);

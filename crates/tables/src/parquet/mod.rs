@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use self::column::{Column, Item};
 use self::shared::Shared;
-use crate::batch::{Batch, Cells, Sink};
+use crate::batch::{Batch, Cells, Sink, relay};
 use crate::error::{Error, Result, fail};
 use crate::keys::Texts;
 use crate::layout::{Head, Plan, Role, SAMPLE_ROWS};
@@ -45,26 +45,21 @@ fn read_file(source: Source<'_>, sink: &mut impl Sink) -> Result<()> {
     let file = SerializedFileReader::new(shared).map_err(damaged)?;
     let rows = check_size(&file, size)?;
     let plan = sink.plan(&head(&file, sink)?)?;
-    let mut first = 0;
-    for group in 0..file.num_row_groups() {
-        let about = file.metadata().row_group(group);
-        let end = first + about.num_rows() as usize;
-        let is_read = |&at: &usize| {
-            !matches!(plan.roles[at], Role::Skip | Role::Blank)
-                || plan.choices.iter().any(|choice| choice.column == at)
-        };
-        let mut columns: Vec<_> =
-            (0..plan.roles.len()).filter(is_read).map(|at| Column::new(&file, group, at)).collect();
-        let step = if columns.len() > OPEN_COLUMNS && plan.choices.is_empty() { usize::MAX } else { SLICE };
-        while first < end {
-            let count = step.min(end - first);
-            let read = if plan.choices.is_empty() { by_columns } else { by_rows };
-            sink.take(&plan, &mut [read(&mut columns, &plan, first, count)?], rows)?;
-            first += count;
-        }
+    let is_read = |&at: &usize| {
+        !matches!(plan.roles[at], Role::Skip | Role::Blank) || plan.choices.iter().any(|choice| choice.column == at)
+    };
+    let wanted: Vec<usize> = (0..plan.roles.len()).filter(is_read).collect();
+    let step = if wanted.len() > OPEN_COLUMNS && plan.choices.is_empty() { usize::MAX } else { SLICE };
+    let read = if plan.choices.is_empty() { by_columns } else { by_rows };
+    let (plan, mut first) = (&plan, 0);
+    let slices = file.metadata().row_groups().iter().enumerate().flat_map(|(group, about)| {
+        let mut columns: Vec<_> = wanted.iter().map(|&at| Column::new(&file, group, at)).collect();
+        let (start, end) = (first, first + about.num_rows() as usize);
+        first = end;
         meter.inspect(|meter| meter.add(about.compressed_size().max(0) as u64));
-    }
-    Ok(())
+        (start..end).step_by(step).map(move |row| Ok(vec![read(&mut columns, plan, row, step.min(end - row))?]))
+    });
+    relay(slices, plan, rows, sink)
 }
 
 /// The number of rows, if what the file claims to unpack to is within the limits.
@@ -114,19 +109,20 @@ fn by_columns(columns: &mut [Column<'_>], plan: &Plan, first: usize, count: usiz
             (0..count).try_for_each(|row| key.check(texts.get(row)).map(drop).map_err(place(row)))?;
             return Ok((values, holes, texts));
         }
-        let mut numbers = Vec::new();
+        let mut numbers = Vec::with_capacity(SLICE.min(count));
         for start in (0..count).step_by(SLICE) {
             numbers.clear();
-            column.for_each(SLICE.min(count - start), |item| {
-                let row = start + numbers.len();
-                let checked = match item {
-                    Item::Null => plan.rules.absent("the value is null"),
-                    Item::Whole(number) => plan.rules.number(number as f64),
-                    Item::Real(number) => plan.rules.number(number),
-                    Item::Text(text) => plan.rules.text(text.trim_ascii()),
+            column.for_each(SLICE.min(count - start), #[inline(always)] |item| {
+                let value = match item {
+                    Item::Whole(number) if plan.rules.allows(number as f64) => number as f64,
+                    Item::Real(number) if plan.rules.allows(number) => number,
+                    _ => {
+                        let row = start + numbers.len();
+                        let (value, is_hole) = check(plan, item).map_err(place(row))?;
+                        holes.extend(is_hole.then_some(row as u32));
+                        value
+                    }
                 };
-                let (value, is_hole) = checked.map_err(place(row))?;
-                holes.extend(is_hole.then_some(row as u32));
                 numbers.push(value);
                 Ok(())
             })?;
@@ -147,6 +143,16 @@ fn by_columns(columns: &mut [Column<'_>], plan: &Plan, first: usize, count: usiz
     }
     (batch.rows, batch.cells) = (count, Cells::Columns(all));
     Ok(batch)
+}
+
+/// The value of any item, and whether it stands in for a missing one.
+fn check(plan: &Plan, item: Item<'_>) -> Result<(f64, bool)> {
+    match item {
+        Item::Null => plan.rules.absent("the value is null"),
+        Item::Whole(number) => plan.rules.number(number as f64),
+        Item::Real(number) => plan.rules.number(number),
+        Item::Text(text) => plan.rules.text(text.trim_ascii()),
+    }
 }
 
 /// Reads `count` rows as text, for a plan that takes only some rows.
