@@ -1,5 +1,6 @@
 //! Parsed rows on their way from a format's reader to the columns they end in.
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use rayon::prelude::*;
 
 use crate::error::{Result, count, fail, quote};
@@ -197,7 +198,9 @@ pub(crate) fn append(columns: &mut [Entries], batches: &mut [Batch], expected: u
     columns.par_chunks_mut(strip).enumerate().for_each(|(index, columns)| {
         for batch in &*batches {
             match &batch.cells {
-                Cells::Bits(bits) => append_bits(columns, bits, index * strip, width, expected),
+                Cells::Bits(bits) => {
+                    dispatch!(Level::new(), simd => append_bits(simd, columns, bits, index * strip, width, expected));
+                }
                 Cells::Reals(values) => append_reals(columns, values, index * strip, width, expected),
                 Cells::Columns(_) => {}
             }
@@ -214,20 +217,34 @@ pub(crate) fn append(columns: &mut [Entries], batches: &mut [Batch], expected: u
     }
 }
 
-/// Transposes 64 rows at a time. Eight rows are first folded into one byte a column, which vectorises.
-fn append_bits(columns: &mut [Entries], bits: &[u8], first: usize, width: usize, expected: usize) {
-    for tile in bits.chunks(64 * width) {
-        let mut planes = [[0_u8; STRIP]; 8];
-        for (plane, rows) in planes.iter_mut().zip(tile.chunks(8 * width)) {
-            for row in rows.rchunks_exact(width) {
-                for (byte, bit) in plane.iter_mut().zip(&row[first..first + columns.len()]) {
-                    *byte = *byte << 1 | bit;
-                }
+/// Transposes 64 rows at a time. Eight rows are first folded into one byte a column.
+#[inline(always)]
+fn append_bits<S: Simd>(
+    simd: S,
+    columns: &mut [Entries],
+    bits: &[u8],
+    first: usize,
+    width: usize,
+    expected: usize,
+) {
+    // A strip is loaded whole, with whatever follows its columns.
+    let strip = |start: usize| {
+        let padded = || std::array::from_fn(|lane| bits.get(start + lane).copied().unwrap_or(0));
+        bits[start..].first_chunk::<STRIP>().map_or_else(padded, |&whole| whole)
+    };
+    let total = bits.len() / width;
+    for top in (0..total).step_by(64) {
+        let (rows, mut words) = (64.min(total - top), [0_u64; STRIP]);
+        for eight in (0..rows).step_by(8) {
+            let mut bytes = u8x64::splat(simd, 0);
+            for row in (eight..rows.min(eight + 8)).rev() {
+                bytes = bytes + bytes + u8x64::simd_from(simd, strip((top + row) * width + first));
+            }
+            for (word, byte) in words.iter_mut().zip(bytes.to_array()) {
+                *word |= u64::from(byte) << eight;
             }
         }
-        let rows = tile.len() / width;
-        for (index, column) in columns.iter_mut().enumerate() {
-            let word = u64::from_le_bytes(std::array::from_fn(|plane| planes[plane][index]));
+        for (column, word) in columns.iter_mut().zip(words) {
             column.push_bits(word, rows, expected);
         }
     }

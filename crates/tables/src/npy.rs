@@ -13,7 +13,7 @@ use crate::limits::{self, NPY_HEADER_BYTES};
 use crate::source::Source;
 use crate::values::{Entries, is_bit};
 
-/// Cells decoded by one task, and cells read at a time.
+/// Cells decoded together, and cells handed to the sink together.
 const BLOCK: usize = 1 << 15;
 const ROUND: usize = 1 << 18;
 
@@ -190,10 +190,9 @@ impl Array {
 
     fn read_rows(&self, stream: &mut (impl Read + Send), sink: &mut impl Sink) -> Result<()> {
         let width = self.plan.roles.len();
-        let block = (BLOCK / width).max(1);
-        let block = if block > 16 { block.next_multiple_of(64) } else { block };
-        // A wide table gets longer rounds, so that each column takes a few cache lines at a time.
-        let round = block * ((512 * width / self.element.bytes).clamp(ROUND, 4 * ROUND) / (block * width)).max(1);
+        // Columns are quickest to extend by whole words of bits, and by a few cache lines at a time.
+        let block = (BLOCK / width).max(1).next_multiple_of(64).min((4 * ROUND / width).max(1));
+        let round = block * (8 * ROUND / self.element.bytes).min(4 * ROUND).div_ceil(block * width);
         let mut bytes = Vec::new();
         let rounds = (0..self.rows).step_by(round).map(|first| {
             let end = self.rows.min(first + round);

@@ -97,8 +97,19 @@ impl Entries {
 
     /// Appends the low `count` bits of `word`, whose other bits are clear. `expected` is a guess at
     /// the final number of rows, or 0.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_bits(&mut self, word: u64, count: usize, expected: usize) {
+        match self {
+            Self::Bits { rows, words } if *rows % 64 == 0 && count > 0 && words.len() < words.capacity() => {
+                *rows += count;
+                words.push(word);
+            }
+            _ => self.join_bits(word, count, expected),
+        }
+    }
+
+    /// `push_bits` where there is more to do than to add a word.
+    fn join_bits(&mut self, word: u64, count: usize, expected: usize) {
         match self {
             Self::Bits { rows, words } => {
                 let used = *rows % 64;

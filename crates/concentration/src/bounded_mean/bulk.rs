@@ -191,9 +191,9 @@ impl Source<'_> {
         sums.map(grid::Sum::get)
     }
 
-    /// The values that are not from `least` to `greatest`. This pass also checks the range.
+    /// The values that are not from `least` to `greatest`, in rising order. This pass also checks the range.
     fn outside(&mut self, least: f64, greatest: f64, range: Range) -> Result<Vec<Group>> {
-        let mut groups = Vec::new();
+        let mut ranks = Vec::new();
         let mut kept = [0.0; BLOCK];
         for first in (0..self.rows).step_by(BLOCK) {
             let block = self.block(first);
@@ -208,8 +208,12 @@ impl Source<'_> {
                 kept[count] = value;
                 count += usize::from((value < least) | (value > greatest));
             }
-            groups.extend(kept[..count].iter().map(|&value| Group { value, count: 1.0 }));
+            ranks.extend(kept[..count].iter().map(|&value| search::rank(value)));
         }
+        // Plain integers sort several times faster than groups.
+        ranks.sort_unstable();
+        let mut groups = Vec::with_capacity(ranks.len() + 2);
+        groups.extend(ranks.into_iter().map(|rank| Group { value: search::unrank(rank), count: 1.0 }));
         Ok(groups)
     }
 }

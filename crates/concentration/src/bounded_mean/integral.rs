@@ -7,6 +7,7 @@
 
 use std::f64::consts::{PI, TAU};
 
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use num_complex::Complex64;
 
 use super::{Bulk, Group};
@@ -127,13 +128,20 @@ impl<'a> Line<'a> {
 
     /// The factor of the single values at each time.
     fn singles_at(&self, times: [f64; BATCH]) -> [Complex64; BATCH] {
-        let (mut re, mut im) = ([1.0; BATCH], [0.0; BATCH]);
-        for tilted in &self.singles {
-            for node in 0..BATCH {
-                let x = times[node] * tilted;
-                (re[node], im[node]) = (re[node] + x * im[node], im[node] - x * re[node]);
+        let (re, im) = dispatch!(Level::new(), simd => {
+            let (times, one) = (f64x8::simd_from(simd, times), f64x8::splat(simd, 1.0));
+            let (mut re, mut im) = (one, f64x8::splat(simd, 0.0));
+            // Four factors are multiplied out first, so that few steps wait for the one before.
+            let (fours, rest) = self.singles.as_chunks::<4>();
+            let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0.0));
+            for &[a, b, c, d] in fours.iter().chain([&last]) {
+                let (a, b, c, d) = (times * a, times * b, times * c, times * d);
+                let (left, right) = ((one - a * b, a + b), (one - c * d, c + d));
+                let (x, y) = (left.0 * right.0 - left.1 * right.1, left.0 * right.1 + left.1 * right.0);
+                (re, im) = (re * x + im * y, im * x - re * y);
             }
-        }
+            (re.to_array(), im.to_array())
+        });
         // Every factor has modulus at least 1, so a product that overflows has a reciprocal of 0.
         let reciprocal =
             |product: Complex64| if product.norm_sqr().is_finite() { product.inv() } else { Complex64::ZERO };

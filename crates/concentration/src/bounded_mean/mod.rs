@@ -168,7 +168,7 @@ impl Summary {
     fn new(mut groups: Vec<Group>, bulk: Option<Bulk>, range: Range, delta: Delta) -> Self {
         groups.retain(|group| group.count > 0.0);
         groups.push(Group { value: range.high(), count: 1.0 });
-        groups.sort_unstable_by(|left, right| left.value.total_cmp(&right.value));
+        groups.sort_by_key(|group| search::rank(group.value));
         groups.dedup_by(|next, kept| {
             let equal = next.value == kept.value;
             kept.count += if equal { next.count } else { 0.0 };
@@ -267,8 +267,9 @@ impl Summary {
     /// An upper bound, good to about 1e-7, on ln P(the weighted mean is at least `level`).
     fn ln_tail(&self, level: f64) -> f64 {
         let room = self.range.high() - level;
-        let shifted = self.groups.iter().map(|group| Group { value: group.value - level, ..*group });
-        let shifted: Vec<Group> = shifted.filter(|group| group.value != 0.0).collect();
+        let shift = |group: &Group| Group { value: group.value - level, ..*group };
+        let mut shifted: Vec<Group> = self.groups.iter().map(shift).collect();
+        shifted.retain(|group| group.value != 0.0);
         let ln_tail = match (&shifted[..], &self.bulk) {
             ([], None) => 0.0,
             ([least, ..], None) if least.value > 0.0 => 0.0,
@@ -295,15 +296,15 @@ fn tail_by_recursion(groups: &[Group]) -> f64 {
         let side = groups.iter().filter(move |group| group.value * sign > 0.0);
         side.flat_map(|group| std::iter::repeat_n(group.value.abs(), group.count as usize))
     };
-    let negatives: Vec<f64> = sizes(-1.0).collect();
-    let mut row = vec![0.0; negatives.len()];
+    let mut row = Vec::with_capacity(RECURSION_LIMIT as usize);
+    row.extend(sizes(-1.0).map(|negative| (0.0, negative)));
     for positive in sizes(1.0) {
         let mut left = 1.0;
-        for (above, negative) in row.iter_mut().zip(&negatives) {
-            let whole = positive + negative;
-            left = positive / whole * left + negative / whole * *above;
+        for (above, negative) in &mut row {
+            let whole = positive + *negative;
+            left = positive / whole * left + *negative / whole * *above;
             *above = left;
         }
     }
-    row.last().copied().unwrap_or(1.0)
+    row.last().map_or(1.0, |last| last.0)
 }

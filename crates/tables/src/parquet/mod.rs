@@ -46,7 +46,8 @@ fn read_file(source: Source<'_>, sink: &mut impl Sink) -> Result<()> {
     let rows = check_size(&file, size)?;
     let plan = sink.plan(&head(&file, sink)?)?;
     let is_read = |&at: &usize| {
-        !matches!(plan.roles[at], Role::Skip | Role::Blank) || plan.choices.iter().any(|choice| choice.column == at)
+        !matches!(plan.roles[at], Role::Skip | Role::Blank)
+            || plan.choices.iter().any(|choice| choice.column == at)
     };
     let wanted: Vec<usize> = (0..plan.roles.len()).filter(is_read).collect();
     let step = if wanted.len() > OPEN_COLUMNS && plan.choices.is_empty() { usize::MAX } else { SLICE };
@@ -57,7 +58,9 @@ fn read_file(source: Source<'_>, sink: &mut impl Sink) -> Result<()> {
         let (start, end) = (first, first + about.num_rows() as usize);
         first = end;
         meter.inspect(|meter| meter.add(about.compressed_size().max(0) as u64));
-        (start..end).step_by(step).map(move |row| Ok(vec![read(&mut columns, plan, row, step.min(end - row))?]))
+        (start..end)
+            .step_by(step)
+            .map(move |row| Ok(vec![read(&mut columns, plan, row, step.min(end - row))?]))
     });
     relay(slices, plan, rows, sink)
 }
@@ -112,20 +115,24 @@ fn by_columns(columns: &mut [Column<'_>], plan: &Plan, first: usize, count: usiz
         let mut numbers = Vec::with_capacity(SLICE.min(count));
         for start in (0..count).step_by(SLICE) {
             numbers.clear();
-            column.for_each(SLICE.min(count - start), #[inline(always)] |item| {
-                let value = match item {
-                    Item::Whole(number) if plan.rules.allows(number as f64) => number as f64,
-                    Item::Real(number) if plan.rules.allows(number) => number,
-                    _ => {
-                        let row = start + numbers.len();
-                        let (value, is_hole) = check(plan, item).map_err(place(row))?;
-                        holes.extend(is_hole.then_some(row as u32));
-                        value
-                    }
-                };
-                numbers.push(value);
-                Ok(())
-            })?;
+            column.for_each(
+                SLICE.min(count - start),
+                #[inline(always)]
+                |item| {
+                    let value = match item {
+                        Item::Whole(number) if plan.rules.allows(number as f64) => number as f64,
+                        Item::Real(number) if plan.rules.allows(number) => number,
+                        _ => {
+                            let row = start + numbers.len();
+                            let (value, is_hole) = check(plan, item).map_err(place(row))?;
+                            holes.extend(is_hole.then_some(row as u32));
+                            value
+                        }
+                    };
+                    numbers.push(value);
+                    Ok(())
+                },
+            )?;
             values.extend(numbers.iter().copied(), count);
         }
         Ok((values, holes, texts))
