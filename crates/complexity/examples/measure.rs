@@ -1,9 +1,10 @@
 //! Every measure of decision stumps on a random sample, and the bounds they give.
 
-use rademacher_classes::combinatorial::Stumps;
+use rademacher_classes::combinatorial::{Boxes, Stumps};
 use rademacher_classes::{Class, Points, Stream};
+use rademacher_complexity::averages::Sampler;
 use rademacher_complexity::cover::{Curve, Norm};
-use rademacher_complexity::{averages, shattering, uniform};
+use rademacher_complexity::{shattering, uniform};
 use rademacher_concentration::Delta;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -14,8 +15,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let class = stumps.project(&points)?;
     let members = class.as_finite().ok_or("stumps can be listed")?;
 
-    let rademacher = averages::rademacher(&*class, 4_000.try_into()?, 2)?;
-    let gaussian = averages::gaussian(&*class, 4_000.try_into()?, 2)?;
+    // Enough draws that their error adds at most 0.001 to a bound, or leaves an estimate good to 0.0002.
+    let (mut signs, mut normals) = (Sampler::rademacher(&*class, 2)?, Sampler::gaussian(&*class, 2)?);
+    let rademacher = signs.draw(signs.draws_for_error(0.001, delta)?)?;
+    let gaussian = normals.draw(normals.draws_for_standard_error(0.000_2)?)?;
     let curve = Curve::new(members, Norm::L2)?;
     println!(
         "Rademacher average  {:.4}, at most {:.4}",
@@ -26,7 +29,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("Sudakov to Dudley   {:.4} to {:.4}", curve.sudakov()?, curve.chaining()?);
     for scale in [0.4, 0.2, 0.1] {
         let count = curve.covering(scale)?;
-        println!("balls of radius {scale} {} to {}", count.at_least, count.at_most);
+        println!("balls of radius {scale} {} to {}", count.lower, count.upper);
     }
 
     let dimension = shattering::vc_dimension(members, shattering::DEFAULT_BUDGET)?;
@@ -37,6 +40,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         dimension.upper,
         dimension.rows
     );
+
+    // A class that cannot list its members still shows its patterns through its suprema.
+    let few = Points::new(2, (0..24).map(|_| stream.uniform()).collect())?;
+    let boxes = shattering::list_patterns(&*Boxes.project(&few)?, 100_000)?;
+    println!("boxes on 12 points  {} patterns", boxes.columns().len());
 
     let declared = |n| uniform::from_class(&stumps, n, delta);
     println!("deviation, measured {:.4}", uniform::from_average(&rademacher, delta)?.value());

@@ -76,21 +76,9 @@ pub fn absolute_from_plain(n: NonZeroU64, rademacher: f64, norm: f64) -> Result<
 /// # Errors
 /// If the average is negative or not finite.
 pub fn gaussian_from_rademacher(n: NonZeroU64, rademacher: f64) -> Result<Bracket> {
-    let (average, [least, most]) = (check::non_negative("the average", rademacher)?, gaussian_factors(n));
+    let average = check::non_negative("the average", rademacher)?;
+    let (least, most) = (FRAC_2_PI.sqrt(), (2.0 * libm::log(2.0 * n.get() as f64)).sqrt());
     Ok(Bracket { lower: down(average * least), upper: up(average * most) })
-}
-
-/// The converse of [`gaussian_from_rademacher`].
-///
-/// # Errors
-/// If the average is negative or not finite.
-pub fn rademacher_from_gaussian(n: NonZeroU64, gaussian: f64) -> Result<Bracket> {
-    let (average, [least, most]) = (check::non_negative("the average", gaussian)?, gaussian_factors(n));
-    Ok(Bracket { lower: down(average / most), upper: up(average / least) })
-}
-
-fn gaussian_factors(n: NonZeroU64) -> [f64; 2] {
-    [FRAC_2_PI.sqrt(), (2.0 * libm::log(2.0 * n.get() as f64)).sqrt()]
 }
 
 /// Sudakov's lower bound, `separation` sqrt(`ln_count`/(2π ln(2) n)), on the Gaussian average of a

@@ -152,7 +152,7 @@ impl Losses {
         ];
         if let Some(dimension) = dimension.filter(|_| self.range == Range::UNIT) {
             let errors = losses.iter().sum::<f64>() as u64;
-            let lucky = luckiness::empirical_vc_risk(n, dimension.at_most as u64, errors, delta)?;
+            let lucky = luckiness::empirical_vc_risk(n, dimension.upper as u64, errors, delta)?;
             bounds.push(self.row(
                 "random subclass, hypergeometric",
                 0.0,

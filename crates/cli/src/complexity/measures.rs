@@ -46,8 +46,8 @@ pub(super) fn gaussian(table: &Table, settings: &Settings) -> Result<Average> {
 pub(super) struct Dimension {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) scale: Option<f64>,
-    pub(super) at_least: usize,
-    pub(super) at_most: usize,
+    pub(super) lower: usize,
+    pub(super) upper: usize,
     shattered_rows: Vec<usize>,
 }
 
@@ -60,8 +60,8 @@ pub(super) fn dimensions(
     settings.announce("shattering");
     let describe = |scale, found: shattering::Dimension| Dimension {
         scale,
-        at_least: found.lower(),
-        at_most: found.upper,
+        lower: found.lower(),
+        upper: found.upper,
         shattered_rows: found.rows,
     };
     if table.columns().iter().all(|column| column.bits().is_some()) {

@@ -78,7 +78,7 @@ fn measures(report: &Report, style: &Style) -> Vec<Vec<String>> {
     let dimension = |dimension: &Dimension| {
         let name =
             dimension.scale.map_or("VC dimension".to_owned(), |scale| format!("fat-shattering at {scale}"));
-        vec![name, between(dimension.at_least, dimension.at_most)]
+        vec![name, between(dimension.lower, dimension.upper)]
     };
     let mut rows = Vec::new();
     rows.extend(report.rademacher.iter().map(|found| vec!["Rademacher average".to_owned(), average(found)]));
@@ -88,7 +88,7 @@ fn measures(report: &Report, style: &Style) -> Vec<Vec<String>> {
     for cover in &report.covers {
         let shown = [2, 4, 8]
             .map(|step| &cover.curve[step])
-            .map(|at| format!("{} at {}", between(at.count.at_least, at.count.at_most), at.scale));
+            .map(|at| format!("{} at {}", between(at.count.lower, at.count.upper), at.scale));
         rows.push(vec![format!("balls to cover in {}", cover.norm), shown.join("; ")]);
     }
     if let Some(local) = &report.local {
@@ -160,7 +160,7 @@ pub(super) fn write_page(report: &Report, style: &Style, destination: &HtmlArg) 
     let covers = report.covers.iter().fold(
         Chart::new(Axis::log("radius"), Axis::log("balls, at most")),
         |chart, cover| {
-            chart.joined(cover.norm, cover.curve.iter().map(|at| (at.scale, at.count.at_most as f64)))
+            chart.joined(cover.norm, cover.curve.iter().map(|at| (at.scale, at.count.upper as f64)))
         },
     );
     let body = html! {

@@ -21,11 +21,11 @@ fn the_measures_of_a_cube_are_its_known_ones() {
     assert_near(&found["rademacher"]["upper"], exact + 2e-3, 2e-3);
     assert_near(&found["gaussian"]["estimate"], (20.0 / std::f64::consts::TAU).sqrt() / 20.0, 0.02);
     assert_eq!(
-        [&found["patterns"], &found["vc_dimension"]["at_least"], &found["vc_dimension"]["at_most"]],
+        [&found["patterns"], &found["vc_dimension"]["lower"], &found["vc_dimension"]["upper"]],
         [8, 3, 3]
     );
     let finest = &found["covers"][1]["curve"][16];
-    assert_eq!([&finest["at_least"], &finest["at_most"]], [8, 8]);
+    assert_eq!([&finest["lower"], &finest["upper"]], [8, 8]);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn other_units_scale_the_average_and_mirror_the_bounds() {
         8.0 * losses["rademacher"]["estimate"].as_f64().unwrap(),
         0.08,
     );
-    assert_eq!(scores["fat_dimensions"][0]["at_least"], 3);
+    assert_eq!(scores["fat_dimensions"][0]["lower"], 3);
     let bound = |found: &serde_json::Value, method: &str| {
         found["bounds"].as_array().unwrap().iter().find(|bound| bound["method"] == method).unwrap()["bound"]
             .clone()

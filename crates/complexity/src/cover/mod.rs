@@ -10,9 +10,10 @@ mod rounded;
 mod steps;
 mod traversal;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroU64;
 
-use rademacher_classes::{Bracket, Finite, Range};
+use rademacher_classes::{Bracket, Column, Finite, Range, Stream};
 use rademacher_concentration::check;
 use rademacher_concentration::round::{down, up};
 use serde::Serialize;
@@ -22,13 +23,10 @@ use crate::listed::Listed;
 use crate::{Error, Result, links};
 use rounded::Rounded;
 use steps::Steps;
-use traversal::{Metric, traverse};
+use traversal::{Metric, Traversal};
 
 /// The most centres times members times rows: some minutes of work for a real table.
 const MAX_WORK: u64 = 1 << 46;
-
-/// The same limit where real values are not rounded.
-const MAX_UNROUNDED_WORK: u64 = 1 << 38;
 
 /// Up to this much work real values are never rounded.
 const LITTLE_WORK: u64 = 1 << 18;
@@ -38,6 +36,9 @@ const MUCH_WORK: u64 = 1 << 28;
 
 /// Bytes are given up if two members are closer than this many times the error of their rounding.
 const FAR_IN_ERRORS: f64 = 40.0;
+
+/// The centres to which every member keeps its distance.
+const PIVOTS: usize = 64;
 
 /// How the distance between two members is measured. Sums are divided by the number of rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -55,9 +56,9 @@ pub enum Norm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Count {
     /// The number is at least this. It is the size of a packing that was found.
-    pub at_least: usize,
+    pub lower: usize,
     /// The number is at most this. It is the size of a cover that was found.
-    pub at_most: usize,
+    pub upper: usize,
 }
 
 /// The covering and packing numbers of a class at every scale.
@@ -67,7 +68,7 @@ pub struct Count {
 /// # use rademacher_complexity::cover::{Count, Curve, Norm};
 /// let constants = Table::from_rows(5, &[0.0, 0.25, 0.5, 0.75, 1.0], Range::UNIT)?;
 /// let curve = Curve::new(&constants, Norm::L2)?;
-/// assert_eq!(curve.covering(0.3)?, Count { at_least: 2, at_most: 3 });
+/// assert_eq!(curve.covering(0.3)?, Count { lower: 2, upper: 3 });
 /// assert_eq!(curve.centres()[..3], [0, 4, 2]);
 /// # Ok::<(), rademacher_complexity::Error>(())
 /// ```
@@ -101,45 +102,35 @@ impl Curve {
     /// # Errors
     /// If `centres` is 0, the class is too large to list, or centres times members times rows pass 2⁴⁶.
     pub fn partial(class: &dyn Finite, norm: Norm, centres: usize) -> Result<Self> {
-        Self::build(class, norm, centres, true)
-    }
-
-    /// The whole curve with real values as they are, for scales that rounding would blur. On a
-    /// large real table it is far slower than [`new`](Self::new).
-    ///
-    /// # Errors
-    /// If the class is too large to list, or members squared times rows pass 2³⁸.
-    pub fn unrounded(class: &dyn Finite, norm: Norm) -> Result<Self> {
-        Self::build(class, norm, usize::MAX, false)
-    }
-
-    fn build(class: &dyn Finite, norm: Norm, centres: usize, may_round: bool) -> Result<Self> {
         let (rows, members) = (check::non_empty("rows", class.rows())?, class.members());
         let most = check::non_empty("centres", centres.min(members))?;
         let work = most.saturating_mul(rows).get().saturating_mul(members as u64);
-        check::at_most(
-            "values to compare for a covering curve",
-            work,
-            if may_round { MAX_WORK } else { MAX_UNROUNDED_WORK },
-        )?;
+        check::at_most("values to compare for a covering curve", work, MAX_WORK)?;
         let (listed, most) = (Listed::new(class)?, most.get() as usize);
         let range = class.values().range();
         let finest = || -> Box<dyn Metric> {
             match listed.bits() {
                 Some(columns) => Box::new(exact::Bits::new(listed.rows, &columns, norm)),
-                None if work <= LITTLE_WORK || !may_round => Box::new(exact::Reals::new(&listed, norm)),
+                None if work <= LITTLE_WORK => Box::new(exact::Reals::new(&listed, norm)),
                 None => Box::new(Rounded::new(&listed, norm, Steps::fine(&listed.columns, norm))),
             }
         };
         // Bytes are twice as fast, and they will do for members that are all far apart.
-        let hurried = may_round && norm == Norm::L2 && work > MUCH_WORK && listed.bits().is_none();
-        let (centres, radii) = hurried
-            .then(|| coarse(&listed, range))
-            .and_then(|(steps, metric)| {
-                traverse(&*metric, members, most, (FAR_IN_ERRORS * steps.error).powi(2) * listed.rows as f64)
-            })
-            .or_else(|| traverse(&*finest(), members, most, 0.0))
-            .unwrap_or_default();
+        let hurried = norm == Norm::L2
+            && work > MUCH_WORK
+            && listed.bits().is_none()
+            && !shows_neighbours(&listed, range);
+        // Pivots pay where a comparison costs far more than ruling it out.
+        let is_long = listed.rows >= if listed.bits().is_some() { 1 << 13 } else { 1 << 9 };
+        let traversal = Traversal { members, most, pivots: if is_long { PIVOTS } else { 0 } };
+        let in_bytes = |(steps, metric): (Steps, Box<dyn Metric>)| {
+            traversal.run(&*metric, (FAR_IN_ERRORS * steps.error).powi(2) * listed.rows as f64)
+        };
+        // From inside the pool, the many short rounds do not each wait for a thread to wake.
+        let (centres, radii) = rayon::scope(|_| {
+            let found = hurried.then(|| coarse(&listed, range)).and_then(in_bytes);
+            found.or_else(|| traversal.run(&*finest(), 0.0)).unwrap_or_default()
+        });
         let scaled = |radius: Bracket| match listed.unit {
             1.0 => radius,
             unit => Bracket { lower: down(radius.lower * unit), upper: up(radius.upper * unit) },
@@ -162,14 +153,14 @@ impl Curve {
     }
 
     /// The fewest closed balls of radius `scale` that cover the class, wherever their centres lie
-    /// (Philips 2005, Definition 2.14). The first `at_most` centres are such a cover, if there
+    /// (Philips 2005, Definition 2.14). The first `upper` centres are such a cover, if there
     /// are that many.
     ///
     /// # Errors
     /// If `scale` is negative or not finite.
     pub fn covering(&self, scale: f64) -> Result<Count> {
         check::non_negative("the scale", scale)?;
-        Ok(Count { at_least: self.packed(2.0 * scale), at_most: self.covered(scale) })
+        Ok(Count { lower: self.packed(2.0 * scale), upper: self.covered(scale) })
     }
 
     /// The most members that are pairwise more than `scale` apart.
@@ -178,7 +169,7 @@ impl Curve {
     /// If `scale` is negative or not finite.
     pub fn packing(&self, scale: f64) -> Result<Count> {
         check::non_negative("the scale", scale)?;
-        Ok(Count { at_least: self.packed(scale), at_most: self.covered(scale / 2.0) })
+        Ok(Count { lower: self.packed(scale), upper: self.covered(scale / 2.0) })
     }
 
     fn covered(&self, scale: f64) -> usize {
@@ -224,6 +215,18 @@ impl Curve {
             Ok(best.max(links::sudakov(self.rows, libm::log(count.into()), radius.lower)?))
         })
     }
+}
+
+/// Whether a few members, on their first rows, already look too close together for bytes.
+fn shows_neighbours(listed: &Listed, range: Range) -> bool {
+    let (rows, mut stream) = (listed.rows.min(512), Stream::new(0, 0));
+    let start = |column: &Column| (0..rows).map(|row| column.get(row)).collect::<Vec<_>>();
+    let names: BTreeSet<usize> = (0..24).map(|_| stream.below(listed.columns.len())).collect();
+    let few: Vec<_> = names.into_iter().map(|name| start(&listed.columns[name])).collect();
+    // Rounding usually moves a distance by more than half a step.
+    let near = (FAR_IN_ERRORS / 2.0 * range.width() / 254.0).powi(2) * rows as f64;
+    let are_near = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>() < near;
+    (1..few.len()).any(|last| few[..last].iter().any(|other| are_near(other, &few[last])))
 }
 
 /// L2 distances in steps that fit in a byte.

@@ -17,6 +17,9 @@ type Line = steps::Line<i16, 32>;
 /// The most vectors that a lane of 32 bits can take in without overflowing.
 pub(super) const MAX_VECTORS: usize = 256;
 
+/// The lines of each centre of a round that fit in the second-level cache together.
+const CACHED_LINES: usize = 96;
+
 pub(super) struct Rounded {
     rows: usize,
     norm: Norm,
@@ -133,7 +136,7 @@ pub(super) fn by_tiles<T, const N: usize, const HEIGHT: usize>(
 ) {
     each_pair(members, centres, out, |a, b| (all[a].squares + all[b].squares) as f64);
     let lines = all[0].lines.len();
-    let block = lines.div_ceil(lines.div_ceil(most_lines));
+    let block = lines.div_ceil(lines.div_ceil(most_lines.min(CACHED_LINES)));
     for first in (0..lines).step_by(block) {
         // Short tiles repeat their last entry.
         let blocks = |names: &[usize], size: usize| -> Vec<_> {

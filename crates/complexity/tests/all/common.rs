@@ -103,7 +103,7 @@ pub(crate) fn samples(class: &Vectors, masses: &[f64], n: u32) -> Vec<(Vectors, 
 pub(crate) fn assert_covers(entropy: &Entropy, class: &Vectors) {
     let curve = Curve::new(&table(class, Range::new(-9.0, 9.0).unwrap()), Norm::L2).unwrap();
     for scale in (0..40).map(|step| 0.8_f64.powi(step)) {
-        let needed = curve.covering(scale).unwrap().at_least;
+        let needed = curve.covering(scale).unwrap().lower;
         assert!((needed as f64).ln() <= entropy.at(scale), "{needed} balls of radius {scale}");
     }
 }

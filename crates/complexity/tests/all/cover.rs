@@ -25,9 +25,9 @@ fn counts_bracket_the_true_cover_and_packing() -> Result<()> {
             let cover = (0..1 << members).filter(covers).map(u32::count_ones).min().unwrap() as usize;
             let packing = (0..1 << members).filter(packs).map(u32::count_ones).max().unwrap() as usize;
             for (count, truth) in [(curve.covering(scale)?, cover), (curve.packing(scale)?, packing)] {
-                assert!((count.at_least..=count.at_most).contains(&truth), "{count:?}, {truth}");
+                assert!((count.lower..=count.upper).contains(&truth), "{count:?}, {truth}");
             }
-            assert_eq!(curve.covering(scale)?.at_most, curve.packing(scale)?.at_least);
+            assert_eq!(curve.covering(scale)?.upper, curve.packing(scale)?.lower);
         }
     }
     Ok(())
@@ -85,12 +85,12 @@ fn bytes_serve_only_while_members_are_far_apart() -> Result<()> {
 }
 
 #[test]
-fn an_unrounded_curve_resolves_tiny_distances() -> Result<()> {
-    let class = [vectors(8, 60, 100, |u| 1e-200 * u), vectors(9, 1, 100, |u| u)].concat();
-    let (rounded, unrounded) =
-        (Curve::new(&signed(&class), Norm::L2)?, Curve::unrounded(&signed(&class), Norm::L2)?);
-    assert_eq!(rounded.covering(1e-202)?, Count { at_least: 2, at_most: 61 });
-    assert_eq!(unrounded.covering(1e-202)?, Count { at_least: 61, at_most: 61 });
+fn rounding_leaves_tiny_distances_bracketed() -> Result<()> {
+    let tiny = |members| [vectors(8, members, 100, |u| 1e-200 * u), vectors(9, 1, 100, |u| u)].concat();
+    let count = |members| Curve::new(&signed(&tiny(members)), Norm::L2)?.covering(1e-202);
+    assert_eq!(count(60)?, Count { lower: 2, upper: 61 });
+    // So small a table is not rounded.
+    assert_eq!(count(30)?, Count { lower: 31, upper: 31 });
     Ok(())
 }
 
@@ -99,7 +99,7 @@ fn a_partial_curve_stays_true_at_fine_scales() -> Result<()> {
     let class = vectors(5, 40, 9, |u| u);
     let curve = Curve::partial(&signed(&class), Norm::L2, 12)?;
     assert_traversal(&class, Norm::L2, &curve, 1e-14);
-    assert_eq!(curve.covering(0.0)?, Count { at_least: 13, at_most: 40 });
+    assert_eq!(curve.covering(0.0)?, Count { lower: 13, upper: 40 });
     assert!(rademacher(&class) <= curve.chaining()?);
     assert!(curve.covering(f64::NAN).is_err() && Curve::partial(&signed(&class), Norm::L1, 0).is_err());
     assert!(Curve::new(&signed(&class), Norm::L1)?.chaining().is_err());
@@ -111,7 +111,7 @@ fn a_partial_curve_stays_true_at_fine_scales() -> Result<()> {
 fn classes_that_are_not_tables_have_curves() -> Result<()> {
     let points = Points::line((0..8).map(f64::from).collect())?;
     let thresholds = Thresholds.project(&points)?;
-    assert_eq!(Curve::new(thresholds.as_finite().unwrap(), Norm::L1)?.packing(0.1)?.at_least, 9);
+    assert_eq!(Curve::new(thresholds.as_finite().unwrap(), Norm::L1)?.packing(0.1)?.lower, 9);
     let (class, hull) =
         (vectors(6, 5, 4, |u| u), |class: &Vectors| [class.clone(), mapped(class, |value| -value)].concat());
     let curve = Curve::new(symmetric_hull(&signed(&class))?.as_finite().unwrap(), Norm::L2)?;

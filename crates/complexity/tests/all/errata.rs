@@ -68,7 +68,7 @@ fn printed_lemma_1_2_needs_errors_of_at_most_one() -> Result<()> {
     let hypotheses = vec![vec![0.9], vec![1.0]];
     assert!(hypotheses.iter().all(|g| distance(g, &[0.95], Norm::L2) <= 0.06));
     let losses = table(&mapped(&hypotheses, |g| (g + 1.0).powi(2)), Range::new(0.0, 4.0)?);
-    assert_eq!(Curve::new(&losses, Norm::L2)?.covering(2.0 * 0.06)?.at_least, 2);
+    assert_eq!(Curve::new(&losses, Norm::L2)?.covering(2.0 * 0.06)?.lower, 2);
     Ok(())
 }
 
@@ -88,7 +88,7 @@ fn printed_theorem_5_2_is_below_the_entropy_of_staircases() -> Result<()> {
         let rise =
             |steps: &Vec<f64>| steps.iter().enumerate().map(|(j, s)| (j as f64 + s) / m as f64).collect();
         let curve = Curve::new(&signed(&cube(m, 0.0, 1.0).iter().map(rise).collect()), Norm::L2)?;
-        assert!(curve.packing(0.499 / m as f64)?.at_least as f64 >= f64::exp(m as f64 / 8.0));
+        assert!(curve.packing(0.499 / m as f64)?.lower as f64 >= f64::exp(m as f64 / 8.0));
     }
     assert_eq!(rates::convex_hull_entropy(1).exponent, 1.0);
     Ok(())

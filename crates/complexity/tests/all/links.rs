@@ -23,8 +23,6 @@ fn enumerated_averages_lie_between_the_bounds() -> Result<()> {
         let (low, high) = (gaussian.lower(delta(1e-4)).value(), gaussian.upper(delta(1e-4)).value());
         let between = links::gaussian_from_rademacher(n, plain.max(0.0))?;
         assert!(between.lower <= high && low <= between.upper);
-        assert!(links::rademacher_from_gaussian(n, low)?.lower <= plain + 1e-14);
-        assert!(plain <= links::rademacher_from_gaussian(n, high)?.upper);
         let curve = Curve::new(&signed(&class), Norm::L2)?;
         assert!(curve.sudakov()? <= high && plain.max(low) <= curve.chaining()?);
         assert!(curve.chaining()? <= links::massart(n, ln_count, 1.0)? + 1e-14);
@@ -72,7 +70,7 @@ fn vc_bounds_hold_for_intervals() -> Result<()> {
     for (norm, p) in [(Norm::L1, 1.0), (Norm::L2, 2.0)] {
         let curve = Curve::new(&table(&intervals(60), Range::UNIT), norm)?;
         for scale in [0.01, 0.1, 0.3, 0.9, 1.1] {
-            assert!((curve.packing(scale)?.at_least as f64).ln() <= links::haussler(2, p, scale)?);
+            assert!((curve.packing(scale)?.lower as f64).ln() <= links::haussler(2, p, scale)?);
         }
     }
     for (n, d) in [(1, 1), (1_000, 3), (1 << 50, 1), (1 << 50, 100)] {

@@ -20,7 +20,7 @@ const fn known(name: &'static str, source: &'static str) -> Theorem {
 }
 const ABOVE: Theorem = known("phase-above", "Philips (2005), Theorems 5.5 and 5.6, part 1");
 const BELOW: Theorem = known("phase-below", "Philips (2005), Theorems 5.5 and 5.6, part 2");
-const MINIMIZER: Theorem = known("fixed-point-minimiser", "Philips (2005), Theorem 5.7");
+const MINIMIZER: Theorem = known("fixed-point-minimizer", "Philips (2005), Theorem 5.7");
 const ISOMORPHIC: Theorem =
     known("isomorphic-mean", "docs/math/localization.md, after Philips (2005), Theorem 5.7");
 const SHELL: Theorem = known("empirical-shell", "Philips (2005), Lemma 5.8");
