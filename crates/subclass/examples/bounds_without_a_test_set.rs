@@ -1,8 +1,8 @@
-//! Four learners on one sample, each with a bound on its risk beside the risk on fresh rows.
+//! Five learners on one sample, each with a bound on its risk beside the risk on fresh rows.
 
 use rademacher_classes::combinatorial::{CondensedNeighbour, Stumps};
 use rademacher_classes::compose::Loss;
-use rademacher_classes::real::{Kernel, Svm};
+use rademacher_classes::real::{Kernel, KernelBall, KernelLeastSquares, Svm};
 use rademacher_classes::{Labelled, Points, Predictor, Stream};
 use rademacher_concentration::Delta;
 use rademacher_subclass::{Certified, Result, compression, fixed, margin};
@@ -14,8 +14,8 @@ fn draw(rows: usize, stream: &mut Stream) -> Result<Labelled> {
     Labelled::new(points, labels)
 }
 
-fn show(name: &str, fit: &Certified<impl Predictor>, fresh: &Labelled) -> Result<()> {
-    let (training, truth) = (fit.training_loss, Loss::ZERO_ONE.mean(&fit.predictor, fresh)?);
+fn show(name: &str, fit: &Certified<impl Predictor>, loss: Loss, fresh: &Labelled) -> Result<()> {
+    let (training, truth) = (fit.training_loss, loss.mean(&fit.predictor, fresh)?);
     println!(
         "{name:<20}{training:>10.4}{truth:>10.4}{:>10.4}  {}",
         fit.risk.value(),
@@ -27,12 +27,26 @@ fn show(name: &str, fit: &Certified<impl Predictor>, fresh: &Labelled) -> Result
 fn main() -> Result<()> {
     let mut stream = Stream::new(1, 0);
     let (sample, fresh) = (draw(5_000, &mut stream)?, draw(100_000, &mut stream)?);
-    // A quarter each, so that the four bounds hold together and the best may be picked.
-    let delta = Delta::new(0.05 / 4.0)?;
+    // A fifth each, so that the five bounds hold together and the best may be picked.
+    let delta = Delta::new(0.05 / 5.0)?;
     println!("{:<20}{:>10}{:>10}{:>10}  theorem", "learner", "training", "fresh", "bound");
-    show("stump", &fixed::fit(&Stumps::new(2)?, &sample, delta)?, &fresh)?;
-    show("boosted stumps", &margin::boosted_stumps(200, &sample, delta)?, &fresh)?;
-    show("nearest neighbour", &compression::certify(&CondensedNeighbour, &sample, delta)?.certified, &fresh)?;
+    show("stump", &fixed::fit(&Stumps::new(2)?, &sample, delta)?, Loss::ZERO_ONE, &fresh)?;
+    show("boosted stumps", &margin::boosted_stumps(200, &sample, delta)?, Loss::ZERO_ONE, &fresh)?;
+    show(
+        "nearest neighbour",
+        &compression::certify(&CondensedNeighbour, &sample, delta)?.certified,
+        Loss::ZERO_ONE,
+        &fresh,
+    )?;
     let machine = Svm::new(Kernel::polynomial(2, 1.0)?);
-    show("quadratic SVM", &compression::certify(&machine, &sample, delta)?.certified, &fresh)
+    show(
+        "quadratic SVM",
+        &compression::certify(&machine, &sample, delta)?.certified,
+        Loss::ZERO_ONE,
+        &fresh,
+    )?;
+    // Predictions are at most 3 in size, so no square loss is above 16.
+    let smooth = KernelLeastSquares::new(KernelBall::new(Kernel::gaussian(0.3)?, 3.0)?);
+    let greedy = compression::Greedy::new(smooth, delta).with_loss(Loss::SQUARE, 16.0)?;
+    show("greedy regression", &greedy.certify(&sample)?.certified, Loss::SQUARE, &fresh)
 }

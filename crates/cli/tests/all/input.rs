@@ -259,6 +259,13 @@ fn a_header_that_claims_a_huge_shape_takes_no_memory() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_table_larger_than_memory_is_refused() {
+    let endless = "(echo a,b; yes 0.25,0.5) | \"$0\" certify --losses -";
+    capped(100_000, endless, "").refused(&["more memory than there is", "sample of the rows"]);
+}
+
+#[test]
 fn bookkeeping_columns_are_not_silently_candidates() {
     for name in ["weight", "id", "Sample Weight", "fold", "index"] {
         let text = format!("{name},a\n0,1\n0.25,1\n0.5,1\n");
