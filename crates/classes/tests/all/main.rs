@@ -3,6 +3,7 @@
 mod brute;
 mod check_class;
 mod compose;
+mod declared;
 mod errors;
 mod extending;
 mod learners;

@@ -2,6 +2,7 @@
 
 mod averages;
 mod common;
+mod constants;
 mod cover;
 mod ellipsoid;
 mod entropy;

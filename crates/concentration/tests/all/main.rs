@@ -1,5 +1,6 @@
 //! The crate against reference values, exact laws and enumeration.
 
+mod constants;
 mod domination;
 mod errata;
 mod exact_tails;

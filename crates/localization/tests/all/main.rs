@@ -1,8 +1,10 @@
 //! Tests through the public interface.
 
 mod certificate;
+mod constants;
 mod constructions;
 mod errata;
+mod evidence;
 mod excess;
 mod population;
 mod rstar;
