@@ -187,21 +187,22 @@ impl Binomial {
     }
 
     fn ln_at_most(self, k: f64) -> f64 {
-        if k >= self.n || self.p == 0.0 { 0.0 } else { self.ln_tail_and_mass(k).0 }
+        if k >= self.n || self.p == 0.0 { 0.0 } else { self.ln_tail_and_share(k).0 }
     }
 
-    /// ln P(X ≤ k) and ln P(X = k), for `k < n`.
-    fn ln_tail_and_mass(self, k: f64) -> (f64, f64) {
+    /// ln P(X ≤ k) and P(X = k)/P(X ≤ k), for `k < n`.
+    fn ln_tail_and_share(self, k: f64) -> (f64, f64) {
         let ln_mass = self.ln_mass(k);
-        let ln_tail = if k == 0.0 || self.q == 0.0 {
-            ln_mass
+        if k == 0.0 || self.q == 0.0 {
+            (ln_mass, 1.0)
         } else if self.mean_above(k) >= self.q - self.p.min(self.q) {
-            ln_mass + libm::log(self.tail_over_mass(k))
+            let ratio = self.tail_over_mass(k);
+            (ln_mass + libm::log(ratio), ratio.recip())
         } else {
             let (other, above) = (self.mirrored(), self.n - k - 1.0);
-            libm::log1p(-libm::exp(other.ln_mass(above)) * other.tail_over_mass(above))
-        };
-        (ln_tail, ln_mass)
+            let ln_tail = libm::log1p(-libm::exp(other.ln_mass(above)) * other.tail_over_mass(above));
+            (ln_tail, libm::exp(ln_mass - ln_tail))
+        }
     }
 
     /// P(X ≤ k)/P(X = k) for a `k` that is not much above the mean.
@@ -218,37 +219,42 @@ impl Binomial {
             return sum;
         }
         let c = 1.0 + self.mean_above(k) - x;
-        let (c0, c1) = (b / a, 1.0 + 1.0 / a);
-        let (mut numerators, mut denominators) = ([0.0, 1.0], [1.0, c / c1]);
-        let mut fraction = c1 / c;
+        let (mut numerators, mut denominators) = ([0.0, 1.0], [1.0, c / (1.0 + 1.0 / a)]);
         // The fraction is finite: its term number b is 0. It settles within about n^(1/3) terms.
-        let mut term = 1.0;
-        while term < b {
-            let (t, s) = (term / a, a + 2.0 * term - 1.0);
-            let w = term * (b - term) * x / s;
-            let rise = (a + term - 1.0) / a;
-            let alpha = rise * (rise + c0) * (a * a / s) * w * x;
-            let beta = term + w + (1.0 + t) / (c1 + t + t) * (c + term * (1.0 + y));
-            let scale = 1.0 / (alpha * denominators[0] + beta * denominators[1]);
-            let next = (alpha * numerators[0] + beta * numerators[1]) * scale;
-            numerators = [numerators[1] * scale, next];
-            denominators = [denominators[1] * scale, 1.0];
-            let settled = (next - fraction).abs() <= 2.0 * f64::EPSILON * next;
-            fraction = next;
-            if settled {
-                break;
+        let (mut term, mut inverse) = (1.0, (a + 1.0).recip());
+        loop {
+            // Four terms cannot overflow, so only every fourth has to divide the convergents.
+            for _ in 0..4 {
+                let (w, rise) = (term * (b - term).max(0.0) * x * inverse, a + term - 1.0);
+                let alpha = rise * (rise + b) * inverse * w * x;
+                inverse = (a + 2.0 * term + 1.0).recip();
+                let beta = term + w + (a + term) * inverse * (c + term * (1.0 + y));
+                numerators = [numerators[1], alpha * numerators[0] + beta * numerators[1]];
+                denominators = [denominators[1], alpha * denominators[0] + beta * denominators[1]];
+                term += 1.0;
             }
-            term += 1.0;
+            let scale = denominators[1].recip();
+            numerators = numerators.map(|numerator| numerator * scale);
+            denominators = [denominators[0] * scale, 1.0];
+            let before = numerators[1] * denominators[0];
+            if (before - numerators[0]).abs() <= 2.0 * f64::EPSILON * before || term >= b {
+                return a * y * numerators[1];
+            }
         }
-        a * y * fraction
     }
 
-    /// The change in the log odds that lowers P(X ≤ k) by `drop` times its slope, starting from
-    /// a `guess` that is small against the spread of the law.
+    /// The law with the probability p + p q `u`, for a `u` that is at most about 1/2 in size.
+    fn moved(self, u: f64) -> Self {
+        let (n, p, q) = (self.n, self.p * (1.0 + self.q * u), self.q * (1.0 - self.p * u));
+        if p <= q { Self::with(n, p) } else { Self::with(n, q).mirrored() }
+    }
+
+    /// The law whose P(X ≤ k) is lower by `drop` times its slope in the log odds, starting from
+    /// a `guess` at the change in those that is small against the spread of the law.
     ///
     /// At the probability p + p q u, the slope is in proportion to (1 + q u)^k (1 − p u)^(n−k−1).
     /// Its power series is integrated term by term, which saves evaluating a second tail.
-    fn short_step(self, k: f64, drop: f64, guess: f64, tolerance: f64) -> Option<f64> {
+    fn short_step(self, k: f64, drop: f64, guess: f64, tolerance: f64) -> Option<Self> {
         let Self { n, p, q } = self;
         let rise = p - self.mean_above(k);
         let mut u = guess;
@@ -267,7 +273,7 @@ impl Binomial {
             let bend = (rise - (n - 1.0) * p * q * u) / ((1.0 + q * u) * (1.0 - p * u));
             u += newton / (1.0 + 0.5 * newton * bend);
             if newton.abs() <= tolerance && j < 40.0 {
-                return Some(libm::log1p(u / (1.0 - p * u)));
+                return Some(self.moved(u));
             }
         }
         None
@@ -297,8 +303,8 @@ fn upper_limit(n: f64, k: f64, delta: Delta) -> Binomial {
     let mut log_odds = first_guess(k + 1.0, n - k, delta).min(EDGE);
     for _ in 0..40 {
         let law = Binomial::from_log_odds(n, log_odds);
-        let (ln_tail, ln_mass) = law.ln_tail_and_mass(k);
-        let slope = (n - k) * law.p * libm::exp(ln_mass - ln_tail);
+        let (ln_tail, share) = law.ln_tail_and_share(k);
+        let slope = (n - k) * law.p * share;
         let step = (ln_tail - target) / slope;
         if !step.is_finite() {
             break;
@@ -306,9 +312,9 @@ fn upper_limit(n: f64, k: f64, delta: Delta) -> Binomial {
         // The slope changes little over this distance.
         let reach = (law.mean_above(k).abs() + 1.0 + (n * law.p * law.q).sqrt()).recip();
         if step.abs() <= 0.5 * reach
-            && let Some(step) = law.short_step(k, -libm::expm1(target - ln_tail) / slope, step, 1e-5 * reach)
+            && let Some(root) = law.short_step(k, -libm::expm1(target - ln_tail) / slope, step, 1e-5 * reach)
         {
-            return outward(log_odds + step);
+            return root.moved(SLACK * (1.0 + (log_odds + step).abs()));
         }
         log_odds += step;
         if step.abs() <= 1e-15 * log_odds.abs() || (log_odds >= EDGE && step > 0.0 && law.q < 1e-300) {
@@ -363,6 +369,9 @@ pub(crate) fn deviance(x: f64, mean: f64, gap: f64) -> f64 {
         let ln_ratio = if ratio.is_normal() { libm::log(ratio) } else { libm::log(x) - libm::log(mean) };
         return x * ln_ratio - gap;
     }
-    let series = (1..=12).rev().fold(0.0, |sum, j| (sum + 1.0 / f64::from(2 * j + 1)) * v * v);
+    // The odd and the even powers of v² are two chains that do not wait for each other.
+    let (square, fourth) = (v * v, v * v * (v * v));
+    let chain = |first: i32| (0..6).rev().fold(0.0, |sum, j| sum * fourth + 1.0 / f64::from(first + 4 * j));
+    let series = square * chain(3) + fourth * chain(5);
     gap * v + 2.0 * x * v * series
 }
