@@ -1,4 +1,4 @@
-"""Stumps in vectorised NumPy, and scikit-learn's trees and boosting: JOB ROWS FEATURES.
+"""Stumps in vectorised NumPy, scikit-learn's trees and boosting, and ConTree's optimal trees: JOB ROWS FEATURES.
 
 NumPy is given data with no ties and does not look for any, which favours it.
 """
@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
+from pycontree import ConTree
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 from stopwatch import report
@@ -37,6 +38,7 @@ def main() -> None:
         "signs": lambda: supremum(order, signs),
         "stump": lambda: DecisionTreeClassifier(max_depth=1).fit(points, labels),
         "tree": lambda: DecisionTreeClassifier(max_depth=2).fit(points, labels),
+        "optimal": lambda: ConTree(max_depth=2).fit(points, labels),
         "boosting": lambda: AdaBoostClassifier(n_estimators=50).fit(points, labels),
     }
     report(jobs[job])

@@ -1,4 +1,4 @@
-"""fit.py: the inputs and the pandas and scikit-learn peers of the `fit` suite.
+"""fit.py: the inputs and the pandas, scikit-learn and ConTree peers of the `fit` suite.
 
 fit.py PATH ROWS COLUMNS classes|number   writes a table of features with a column called label
 fit.py LEARNER PATH                       times reading the table and fitting, with no bound
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pycontree import ConTree
 from read import write
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -19,6 +20,7 @@ from stopwatch import report
 LEARNERS = {
     "stump": DecisionTreeClassifier(max_depth=1),
     "tree": DecisionTreeClassifier(max_depth=2),
+    "optimal": ConTree(max_depth=2),
     "boosting": HistGradientBoostingClassifier(max_depth=1),
     "svc": SVC(),
     "svr": SVR(),

@@ -1,5 +1,5 @@
-//! The combinatorial classes and their learners: beside NumPy and scikit-learn, and beside their
-//! own stated cost at ten times the size.
+//! The combinatorial classes and their learners: beside NumPy, scikit-learn and ConTree, and beside
+//! their own stated cost at ten times the size.
 
 use anyhow::Result;
 use rademacher_benches::{Cost, data, library, peer, report, wanted};
@@ -50,6 +50,7 @@ fn against_peers() -> Result<()> {
         ("signs", "stumps, one draw of signs", "NumPy cumsum, int32", &[(2_000, 10), (100_000, 50)]),
         ("stump", "stump ERM", "scikit-learn's greedy stump", &[(1_000_000, 20)]),
         ("tree", "depth-2 tree ERM", "scikit-learn's greedy tree, not exact", &[(5_000, 50), (100_000, 20)]),
+        ("optimal", "depth-2 tree ERM", "ConTree, exact", &[(5_000, 50), (100_000, 20)]),
         ("boosting", "50 rounds of boosting", "scikit-learn AdaBoost", &[(10_000, 20)]),
     ];
     for (job, title, against, sizes) in cases {
@@ -64,7 +65,7 @@ fn against_peers() -> Result<()> {
                 "weights" => per_weights(&*stumps.project(sample.points())?, 4),
                 "signs" => per_draw(&*stumps.project(sample.points())?),
                 "stump" => fitting(&Erm(stumps), &sample)?,
-                "tree" => fitting(&Erm(Trees::new(features)?), &sample)?,
+                "tree" | "optimal" => fitting(&Erm(Trees::new(features)?), &sample)?,
                 _ => fitting(&Boosting::new(50)?, &sample)?,
             };
             report(

@@ -40,12 +40,17 @@ fn main() -> Result<()> {
 fn speed() -> Result<()> {
     let stump = ["stump", "pandas and scikit-learn, one stump, no bound"];
     let tree = ["tree", "pandas and scikit-learn, a greedy tree, no bound"];
+    let optimal = ["optimal", "pandas and ConTree, the optimal tree, no bound"];
     let boosting = ["boosting", "pandas and scikit-learn, histogram boosting, no bound"];
     let cases = [
         ("stumps", 10_000, stump),
         ("stumps", 1_000_000, stump),
         ("trees", 1_000, tree),
         ("trees", 10_000, tree),
+        ("trees", 100_000, tree),
+        ("trees", 1_000, optimal),
+        ("trees", 10_000, optimal),
+        ("trees", 100_000, optimal),
         ("boosted-stumps", 10_000, boosting),
         ("boosted-stumps", 100_000, boosting),
         ("kernel", 10_000, ["svc", "pandas and scikit-learn SVC, no bound"]),

@@ -98,7 +98,8 @@ impl<'a> Line<'a> {
         self.tied().map(|group| self.value(group[0])).collect()
     }
 
-    fn value(&self, step: Step) -> f64 {
+    /// The value of the feature in one row.
+    pub(crate) fn value(&self, step: Step) -> f64 {
         self.points.row(step.row())[self.feature] + 0.0
     }
 

@@ -12,7 +12,6 @@ mod intervals;
 mod neighbour;
 mod segments;
 mod stumps;
-mod tree_search;
 mod trees;
 mod walk;
 

@@ -116,28 +116,62 @@ fn long_unions_equal_the_dynamic_programme() -> Result<()> {
     Ok(())
 }
 
+/// The supremum over trees and the sum of the best one, against the best stumps on both sides of every root.
+fn trees_equal_every_root(points: &Points, weights: &[f64]) -> Result<()> {
+    let features = points.features();
+    let (stumps, trees) = (Stumps::new(features)?, Trees::new(features)?);
+    let stumps = stumps.project(points)?;
+    let with_root = |(index, &cut): (usize, &f64)| -> f64 {
+        let side = |high: bool| {
+            let kept =
+                points.feature(index % features).zip(weights).map(|(x, w)| f64::from((x > cut) == high) * w);
+            stumps.maximize(&kept.collect::<Vec<_>>(), None).upper
+        };
+        side(false) + side(true)
+    };
+    let best = points.as_slice().iter().enumerate().map(with_root).fold(0.0, f64::max);
+    let epsilon = 1e-13 * weights.iter().map(|weight| weight.abs()).sum::<f64>();
+    assert_abs_diff_eq!(trees.project(points)?.maximize(weights, None).upper, best, epsilon = epsilon);
+    let values = trees.argmax(points, weights)?.predict_all(points)?;
+    assert_abs_diff_eq!(dot(&values, weights), best, epsilon = epsilon);
+    Ok(())
+}
+
 #[test]
 fn pruned_trees_equal_a_search_of_every_root() -> Result<()> {
-    for seed in 0..24 {
+    for seed in 0..60 {
         let stream = &mut Stream::new(seed, 0);
-        let points = grid(150, 3, [9, 60, 1_000][seed as usize % 3], stream);
-        let signal = |point: &[f64]| (seed % 4) as f64 * ((point[0] - 2.0) * point[1]).signum();
+        let (rows, features) = [(150, 3), (150, 3), (700, 2), (70, 7), (70, 21)][seed as usize % 5];
+        let points = grid(rows, features, [9, 60, 1_000][seed as usize % 3], stream);
+        // Half of each odd feature is one tie, as in counts of words.
+        let sparse =
+            |(index, &value): (usize, &f64)| if index % features % 2 == 1 { value.max(0.0) } else { value };
+        let points = Points::new(features, points.as_slice().iter().enumerate().map(sparse).collect())?;
+        let signal = |point: &[f64]| (seed % 4) as f64 * ((point[features - 1] - 2.0) * point[0]).signum();
         let weights: Vec<f64> = points.iter().map(|point| signal(point) + stream.normal()).collect();
-        let (stumps, trees) = (Stumps::new(3)?, Trees::new(3)?);
-        let stumps = stumps.project(&points)?;
-        let with_root = |(index, &cut): (usize, &f64)| -> f64 {
-            let side = |high: bool| {
-                let kept =
-                    points.feature(index % 3).zip(&weights).map(|(x, w)| f64::from((x > cut) == high) * w);
-                stumps.maximize(&kept.collect::<Vec<_>>(), None).upper
-            };
-            side(false) + side(true)
-        };
-        let best = points.as_slice().iter().enumerate().map(with_root).fold(0.0, f64::max);
-        assert_abs_diff_eq!(trees.project(&points)?.maximize(&weights, None).upper, best, epsilon = 1e-9);
-        let values = trees.argmax(&points, &weights)?.predict_all(&points)?;
-        assert_abs_diff_eq!(dot(&values, &weights), best, epsilon = 1e-9);
+        trees_equal_every_root(&points, &weights)?;
+        trees_equal_every_root(&points, &weights.iter().map(|weight| weight.signum()).collect::<Vec<_>>())?;
     }
+    Ok(())
+}
+
+#[test]
+fn trees_are_exact_where_whole_numbers_cannot_tell_the_weights_apart() -> Result<()> {
+    let stream = &mut Stream::new(1, 0);
+    let (points, mut weights) = (grid(200, 3, 1_000, stream), normals(200, stream));
+    for scale in [0.0, 1e-305, 1e290] {
+        trees_equal_every_root(&points, &weights.iter().map(|weight| scale * weight).collect::<Vec<_>>())?;
+    }
+    (weights[0], weights[1]) = (1e10, -1e10);
+    trees_equal_every_root(&points, &weights)
+}
+
+#[test]
+fn a_stump_is_preferred_to_a_tree_that_ties() -> Result<()> {
+    let points = grid(300, 3, 1_000, &mut Stream::new(2, 0));
+    let weights: Vec<f64> = points.feature(2).map(|value| (value - 0.5).signum()).collect();
+    let stump = Stumps::new(3)?.argmax(&points, &weights)?;
+    assert_eq!((Trees::new(3)?.argmax(&points, &weights)?.branches(), stump.feature()), ([stump; 2], 2));
     Ok(())
 }
 

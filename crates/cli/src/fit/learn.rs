@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use rademacher_classes::Predictor;
 use rademacher_classes::combinatorial::{Argmax, Stumps, Trees};
-use rademacher_classes::{Predictor, Sample};
 use rademacher_concentration::Guarantee;
 use rademacher_localization::excess;
 use rademacher_subclass::sparse::{self, Sparse};
@@ -20,10 +20,7 @@ use crate::output::count;
 const MAX_CELLS: usize = 200_000_000;
 
 /// The most rows times features squared for trees.
-const MAX_TRIPLES: usize = 200_000_000;
-
-/// The same for their excess risk, which takes several searches that cannot be cut short.
-const MAX_TRIPLES_FOR_EXCESS: usize = 50_000_000;
+const MAX_TRIPLES: usize = 1_000_000_000;
 
 const MAX_KERNEL_ROWS: usize = 100_000;
 
@@ -139,12 +136,6 @@ pub(super) fn learn(arguments: &Arguments, training: &Training, stages: &Stages)
     let exact = Exact { arguments, training, stages };
     Ok(match arguments.class {
         Class::Stumps => exact.learn(&Stumps::new(features)?, Rule::stump, "stump")?,
-        Class::Trees if sample.rows() * features * features > MAX_TRIPLES_FOR_EXCESS => {
-            let trees = Trees::new(features)?;
-            let fit = stages.run(FITTING, || fixed::fit(&trees, sample, delta))?;
-            let rule = Rule::tree(&fit.predictor, training);
-            Learned::new(fit, rule)
-        }
         Class::Trees => exact.learn(&Trees::new(features)?, Rule::tree, "tree of depth 2")?,
         Class::BoostedStumps => Learned::sparse(
             stages.run(FITTING, || sparse::scorecard(sample, delta, seed))?,

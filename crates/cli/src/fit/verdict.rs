@@ -79,9 +79,6 @@ impl Report<'_> {
             ),
             None => "No test set is needed: the bound holds for the whole class at once.".to_owned(),
         };
-        if self.learned.bits.is_none() && self.learned.excess.is_none() {
-            price += " The excess risk would take too long on a table of this size.";
-        }
         if self.learned.set_aside > 0 {
             price += &format!(
                 " It leaves out the {} of the examples that set the features' scales.",

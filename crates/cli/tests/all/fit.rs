@@ -201,8 +201,8 @@ fn input_past_a_limit_is_refused() {
     let fit = |class: &str, table: String| run(&format!("fit - --label 0 --class {class}"), table);
     let wide = |features: usize, pairs| format!("0{0}\n1{0}\n", ",2".repeat(features)).repeat(pairs);
     fit("kernel", wide(1, 50_001)).refused(&["100,002 rows", "limit of 100,000"]);
-    fit("trees", wide(2_000, 26)).refused(&["52 rows", "limit of 50"]);
-    fit("trees", wide(2_000, 7)).says(&["excess risk would take too long"]);
+    fit("trees", wide(2_000, 126)).refused(&["252 rows", "limit of 250"]);
+    fit("trees", wide(2_000, 7)).says(&["of the best tree of depth 2"]);
     fit("nearest-neighbour", wide(2_001, 1)).refused(&["2,001 features", "--class stumps"]);
 }
 

@@ -1,9 +1,16 @@
 //! Decision trees of depth 2.
 
+mod grid;
+mod histogram;
+mod prefixes;
+mod search;
+mod shape;
+mod survey;
+
 use rademacher_concentration::check;
 
+use self::search::{MAX_ROWS, Search};
 use super::erm::{check_weights, display_by_describing};
-use super::tree_search::{Root, Search};
 use super::{Argmax, Describe, Stump, Stumps, ln_patterns, write_member};
 use crate::{Bracket, Class, Points, Predictor, Projection, Result, Sample, Values};
 
@@ -13,8 +20,8 @@ const MAX_TRIPLES: u64 = 1 << 32;
 /// The decision trees of depth at most 2 over d features: a threshold on one feature, and a
 /// stump on each side of it.
 ///
-/// A supremum costs O(d² n log n), and nearer d² n when some roots are clearly better than the
-/// rest, as they are with real labels. A sample with d² n past 2³² is refused.
+/// A supremum costs about d² n additions of whole numbers, and O(d² n log n) at worst, when most
+/// trees nearly tie. A sample with d² n past 2³², or n past 2²⁹, is refused.
 ///
 /// The growth function counts roots and the stumps on each side, about (2/3) d³ n³ in all. It
 /// and the VC dimension that follows from it are upper bounds, and exact for one feature.
@@ -45,7 +52,8 @@ impl Trees {
         check::length("features", self.features, points.features())?;
         let triples = (points.as_slice().len() as u64).saturating_mul(self.features as u64);
         check::at_most("triples of a row and two features for trees", triples, MAX_TRIPLES)?;
-        Ok(Projected { points, stumps: self.stumps, search: Search::new(points)? })
+        check::at_most("rows for trees", points.rows() as u64, MAX_ROWS)?;
+        Ok(Projected { points, search: Search::new(points)? })
     }
 
     /// An upper bound on the number of patterns on `n` points.
@@ -92,31 +100,13 @@ impl Argmax for Trees {
 
     fn argmax(&self, points: &Points, weights: &[f64]) -> Result<Tree> {
         check_weights(points, weights)?;
-        let projected = self.on(points)?;
-        projected.tree(projected.search.best(weights).1, weights)
+        Ok(self.on(points)?.search.best(weights).1)
     }
 }
 
 struct Projected<'a> {
     points: &'a Points,
-    stumps: Stumps,
     search: Search<'a>,
-}
-
-impl Projected<'_> {
-    /// The best tree with this root.
-    fn tree(&self, Root { feature, group }: Root, weights: &[f64]) -> Result<Tree> {
-        let threshold = self.search.lines[feature].cut(group);
-        let root = Stump::new(self.points.features(), feature, threshold, false)?;
-        let (low, high): (Vec<usize>, Vec<usize>) =
-            (0..weights.len()).partition(|&row| root.holds(self.points.row(row)));
-        let best_on = |rows: &[usize]| {
-            self.stumps
-                .argmax(&self.points.select(rows)?, &rows.iter().map(|&row| weights[row]).collect::<Vec<_>>())
-        };
-        let high = best_on(&high)?;
-        Ok(Tree { root, low: if low.is_empty() { high } else { best_on(&low)? }, high })
-    }
 }
 
 impl Projection for Projected<'_> {
@@ -129,9 +119,9 @@ impl Projection for Projected<'_> {
     }
 
     fn maximize(&self, weights: &[f64], witness: Option<&mut [f64]>) -> Bracket {
-        let (sum, root) = self.search.best(weights);
+        let (sum, tree) = self.search.best(weights);
         if let Some(witness) = witness {
-            write_member(&self.tree(root, weights).expect("the weights are finite"), self.points, witness);
+            write_member(&tree, self.points, witness);
         }
         Bracket::exact(sum)
     }
