@@ -114,8 +114,8 @@ impl ErrorExcess {
 
     /// The bound for the member whose losses on the sample are `chosen`.
     ///
-    /// Up to 2²² members are listed. For any other class, at most 7 weighted suprema enclose the
-    /// patterns. Either way only a few thousand tails are inverted.
+    /// Up to 2²² members are listed. For any other class, about 3 weighted suprema, and at most 12,
+    /// enclose the patterns. Either way only a few thousand tails are inverted.
     ///
     /// # Errors
     /// Unless `losses` and `chosen` have n rows and only the values 0 and 1. A table declares that

@@ -10,12 +10,16 @@ use rademacher_subclass::count::ErrorBound;
 const MAX_LISTED: usize = 1 << 22;
 
 /// The most weighted suprema that are taken of a class that is not listed.
-const MAX_LINES: usize = 7;
+const MAX_LINES: usize = 12;
+
+/// With so few bits in a slope the weighted sums are exact. The coarse slopes are tried first,
+/// since they are exact even in a search that adds 32-bit integers.
+const COARSE_BITS: u32 = 8;
+const FINE_BITS: u32 = 16;
 
 /// A search stops when it is within this share of the maximum, or has used its splits.
 const TOLERANCE: f64 = 1e-3;
-const ROUGH_SPLITS: usize = 100;
-const FINE_SPLITS: usize = 2_000;
+const MAX_SPLITS: usize = 2_000;
 
 /// The bound on the advantage of a rival, with each inversion of a tail remembered.
 pub(super) struct Advantage<'a> {
@@ -57,50 +61,63 @@ impl<'a> Advantage<'a> {
         match losses.as_finite().filter(|losses| losses.members().max(losses.rows()) <= MAX_LISTED) {
             Some(losses) => {
                 let frontier = listed_frontier(losses, chosen, errors);
-                Ok(self.worst(self.rows - errors, FINE_SPLITS, |added| frontier[added as usize])?.upper)
+                Ok(self.worst(self.rows - errors, |added| frontier[added as usize])?.upper)
             }
             None => self.under_lines(losses, chosen, errors),
         }
     }
 
-    /// Each weighted supremum gives a line, fixed ≤ height + slope · added, above every pattern. The
-    /// slopes are bisected towards the line that touches the patterns where the advantage is largest.
+    /// Each weighted supremum gives a line, fixed ≤ height + slope · added, above every pattern, and
+    /// a pattern on that line. The next line is parallel to the hull of those patterns where the
+    /// advantage under the lines is largest, so it finds a new pattern or comes down to the hull.
     fn under_lines(&mut self, losses: &dyn Projection, chosen: &[f64], errors: u64) -> Result<f64> {
-        let frontier = |lines: &[(f64, f64)], added: u64| {
-            let heights = lines.iter().map(|(height, slope)| height + slope * added as f64);
-            heights.fold(errors as f64, f64::min) as u64
-        };
-        let (mut lines, mut witness) = (Vec::new(), vec![0.0; chosen.len()]);
-        let (mut flat, mut steep) = (-4.0, 2.0 + 0.5 * libm::log(self.rows as f64));
-        let (mut log_odds, mut attained) = (0.0, self.at(0, 0)?);
-        while lines.len() < MAX_LINES {
-            // With few bits in the slope, the sums are exact.
-            let slope = (65_536.0 / (1.0 + libm::exp(-log_odds))).round() / 65_536.0;
+        let (mut lines, mut patterns) = (Vec::<(f64, f64)>::new(), vec![(0, 0)]);
+        let (most, mut witness) = (self.rows - errors, vec![0.0; chosen.len()]);
+        let (mut slope, mut attained) = (self.first_slope(errors)?, self.at(0, 0)?);
+        loop {
             let weights: Vec<f64> = chosen.iter().map(|loss| -slope - (1.0 - slope) * loss).collect();
             lines.push((errors as f64 + losses.maximize(&weights, Some(&mut witness)).upper + 1e-6, slope));
             let shared = vector::dot(&witness, chosen) as u64;
-            let added = witness.iter().sum::<f64>() as u64 - shared;
-            attained = attained.max(self.at(errors - shared, added)?);
-            let worst = self.worst(self.rows - errors, ROUGH_SPLITS, |added| frontier(&lines, added))?;
-            if worst.upper <= attained * (1.0 + 10.0 * TOLERANCE) {
-                break;
+            let (added, fixed) = (witness.iter().sum::<f64>() as u64 - shared, errors - shared);
+            patterns.push((added, fixed));
+            attained = attained.max(self.at(fixed, added)?);
+            let frontier = |added: u64| {
+                let heights = lines.iter().map(|(height, slope)| height + slope * added as f64);
+                heights.fold(errors as f64, f64::min) as u64
+            };
+            let Worst { upper, added } = self.worst(most, frontier)?;
+            let below = hull(&patterns, added);
+            attained = attained.max(self.at(below as u64, added)?);
+            let edge = rounded(hull(&patterns, added + 1) - below, FINE_BITS);
+            let is_known = |slope: f64| lines.iter().any(|line| line.1 == slope);
+            if upper <= attained * (1.0 + 3.0 * TOLERANCE) || is_known(edge) || lines.len() == MAX_LINES {
+                return Ok(upper);
             }
-            *(if worst.added > added { &mut steep } else { &mut flat }) = log_odds;
-            log_odds = f64::midpoint(flat, steep);
+            // While few patterns are known their hull misleads, so the first steps are short.
+            let reach = 0.1 * (lines.len() as f64).powi(2);
+            let near = rounded(edge.clamp(slope - reach, slope + reach), COARSE_BITS);
+            slope = if is_known(near) { edge } else { near };
         }
-        Ok(self.worst(self.rows - errors, FINE_SPLITS, |added| frontier(&lines, added))?.upper)
+    }
+
+    /// A guess: the slope that keeps the advantage level, for a rival that fixes a third of the errors.
+    fn first_slope(&mut self, errors: u64) -> Result<f64> {
+        let (few, many) = (errors / 5, errors.div_ceil(2));
+        let base = self.at(few, few)?;
+        let (rise, fall) = (self.at(many, few)? - base, base - self.at(few, many)?);
+        Ok(if fall < rise { rounded((fall / rise).max(0.25), COARSE_BITS) } else { 0.5 })
     }
 
     /// Branch and bound under a rising `frontier`: over a span of added errors, the advantage is at
     /// most that of the span's first count with the frontier at its last.
-    fn worst(&mut self, most: u64, splits: usize, frontier: impl Fn(u64) -> u64) -> Result<Worst> {
+    fn worst(&mut self, most: u64, frontier: impl Fn(u64) -> u64) -> Result<Worst> {
         // The bits of floats that are not negative order as they do.
         let span = |this: &mut Self, first: u64, last: u64| -> Result<_> {
             Ok((this.at(frontier(last), first)?.max(0.0).to_bits(), first, last))
         };
         let mut spans = BinaryHeap::from([span(self, 0, most)?]);
         let (mut seen, mut added) = (self.at(frontier(0), 0)?, 0);
-        for _ in 0..splits {
+        for _ in 0..MAX_SPLITS {
             let Some(&(upper, first, last)) = spans.peek() else { break };
             if first == last || f64::from_bits(upper) <= seen * (1.0 + TOLERANCE) {
                 break;
@@ -113,6 +130,22 @@ impl<'a> Advantage<'a> {
         }
         Ok(Worst { upper: spans.peek().map_or(1.0, |span| f64::from_bits(span.0)), added })
     }
+}
+
+/// The nearest slope from 0 to 1 that has this many `bits`.
+fn rounded(slope: f64, bits: u32) -> f64 {
+    (f64::from(1 << bits) * slope.clamp(0.0, 1.0)).round() / f64::from(1 << bits)
+}
+
+/// The least concave, rising curve above some `patterns`, each a pair of errors added and fixed.
+fn hull(patterns: &[(u64, u64)], added: u64) -> f64 {
+    let from = |&(left, low): &(u64, u64)| {
+        let chord = |&(right, high): &(u64, u64)| {
+            low as f64 + (high as f64 - low as f64) * (added - left) as f64 / (right - left) as f64
+        };
+        patterns.iter().filter(|pattern| pattern.0 > added).map(chord).fold(low as f64, f64::max)
+    };
+    patterns.iter().filter(|pattern| pattern.0 <= added).map(from).fold(0.0, f64::max)
 }
 
 /// For each number of added errors, the most that a member fixes while adding no more.

@@ -99,6 +99,21 @@ fn the_exact_excess_bound_is_the_maximum_over_the_patterns() -> Outcome {
 }
 
 #[test]
+fn lines_come_close_to_the_listed_bound_where_the_frontier_is_nearly_flat() -> Outcome {
+    let class = LossClass::zero_one(Thresholds)?;
+    let excess = ErrorExcess::new(count(8_000), &growth(&class)?, delta())?;
+    for (index, noise) in (0..12).zip([0.02, 0.1, 0.3].into_iter().cycle()) {
+        let sample = noisy_sample(8_000, noise, index)?;
+        let (losses, chosen) =
+            (class.project(&sample)?, Loss::ZERO_ONE.of(&Erm(Thresholds).fit(&sample)?, &sample)?);
+        let ratio =
+            excess.bound(&Unlisted(&*losses), &chosen)?.value() / excess.bound(&*losses, &chosen)?.value();
+        assert!((0.998..1.05).contains(&ratio), "{index}, {noise}: {ratio}");
+    }
+    Ok(())
+}
+
+#[test]
 fn the_exact_excess_bound_covers_the_truth_and_the_default_beats_the_plain_form() -> Outcome {
     let (class, law) = (LossClass::zero_one(Thresholds)?, NoisyThreshold::new(0.5, 0.1)?);
     let plain = ErrorExcess::with_ghost_rows(count(1_000), count(4_000), &growth(&class)?, delta())?;
