@@ -180,6 +180,13 @@ pub trait Finite: Projection {
         }
         0.0
     }
+
+    /// The exact largest sum in each band of members under each draw of signs, one band after another,
+    /// if there is a faster way than listing them. Member `j` is in band `band_of[j]` of `bands`, and
+    /// no band is empty.
+    fn signed_maxima(&self, _signs: &SignBlock, _band_of: &[u32], _bands: usize) -> Option<Vec<f64>> {
+        None
+    }
 }
 
 /// ln of C(n, 0) + … + C(n, d): the most patterns that a class of VC dimension `d` can have on

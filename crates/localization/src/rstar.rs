@@ -51,8 +51,6 @@ pub struct RStar {
     range: Range,
     #[serde(skip)]
     delta: Delta,
-    #[serde(skip)]
-    n: NonZeroU64,
 }
 
 /// RSTAR on a class of losses that are never negative. Nothing else has to be known about it.
@@ -133,7 +131,7 @@ impl RStar {
             }
             Level { r, local_average: rho, lambda: round::up(deviation(rho, below + r) / r), rounds }
         };
-        Self { levels: grid.par_iter().map(level).collect(), range, delta, n }
+        Self { levels: grid.par_iter().map(level).collect(), range, delta }
     }
 
     /// The curve: every level, from the largest down to about 1/n of it.
@@ -146,19 +144,7 @@ impl RStar {
     /// There is none if the sample is too small.
     #[must_use]
     pub fn fixed_point(&self) -> Option<f64> {
-        self.least(|level| level.lambda <= 0.5)
-    }
-
-    /// The least level whose shell lies within r ± r/ln n: the narrow shells of section 5.4.
-    #[must_use]
-    pub fn narrow_fixed_point(&self) -> Option<f64> {
-        let share = libm::log(self.n.get() as f64).recip().min(0.5);
-        let is_narrow = |r: f64, round: &Round| (round.high - r).max(r - round.low) <= share * r;
-        self.least(|level| level.rounds.last().is_some_and(|round| is_narrow(level.r, round)))
-    }
-
-    fn least(&self, holds: impl Fn(&Level) -> bool) -> Option<f64> {
-        self.levels.iter().rfind(|level| holds(level)).map(|level| level.r)
+        self.levels.iter().rfind(|level| level.lambda <= 0.5).map(|level| level.r)
     }
 
     /// The levels that a search for [`fixed_point`](Self::fixed_point) visits, in order: it doubles

@@ -1,10 +1,9 @@
 //! Thresholds and stumps on a sample: suprema by prefix sums.
 
-use std::ops::SubAssign;
-
 use rayon::prelude::*;
 
-use super::{Stump, better, walk};
+use super::walk::{self, Leg};
+use super::{Stump, better};
 use crate::line::Line;
 use crate::{Bracket, Finite, Points, Projection, Result, SignBlock, Values};
 
@@ -94,9 +93,11 @@ impl Projection for Cuts<'_> {
     }
 
     fn maximize_signs(&self, signs: &SignBlock, out: &mut [Bracket]) {
-        for (draw, (out, (least, most))) in out.iter_mut().zip(walk::extremes(&self.lines, signs)).enumerate()
-        {
-            let upper = signs.total(draw) - f64::from(least);
+        let whole =
+            self.lines.iter().map(|line| Leg { steps: line.steps(), starts_line: true, records: [0; 2] });
+        let extremes = walk::extremes(&whole.collect::<Vec<_>>(), 1, signs);
+        for (draw, (out, (least, most))) in out.iter_mut().zip(extremes).enumerate() {
+            let upper = signs.total(draw) - f64::from(least.min(0));
             *out = Bracket::exact(if self.both_ways { upper.max(most.into()) } else { upper });
         }
     }
@@ -125,44 +126,59 @@ impl Finite for Cuts<'_> {
     }
 
     fn sums(&self, weights: &[f64], out: &mut [f64]) {
-        self.suffix_sums(weights.iter().sum::<f64>(), |row| weights[row], |sum| sum, out);
-    }
-
-    /// The packed signs stay in cache where unpacked weights would not, and integers add faster.
-    fn signed_sums(&self, signs: &SignBlock, out: &mut [f64]) -> f64 {
-        for (draw, out) in out.chunks_exact_mut(self.members()).enumerate() {
-            let words = signs.words(draw);
-            let sign = |row: usize| 2 * (words[row / 64] >> (row % 64) & 1) as i64 - 1;
-            self.suffix_sums(signs.total(draw) as i64, sign, |sum| sum as f64, out);
-        }
-        0.0
-    }
-}
-
-impl Cuts<'_> {
-    /// The sum of every member, from the `total` of the weights and the `weight` of each row.
-    #[inline(always)]
-    fn suffix_sums<T: Copy + SubAssign>(
-        &self,
-        total: T,
-        weight: impl Fn(usize) -> T,
-        as_float: impl Fn(T) -> f64,
-        out: &mut [f64],
-    ) {
-        let zero = self.inner_cuts() + 1;
+        let (zero, total) = (self.inner_cuts() + 1, weights.iter().sum::<f64>());
         let (upper, lower) = out.split_at_mut(zero + 1);
         let mut next = 1;
         for line in &self.lines {
             let mut suffix = total;
             for step in &line.steps()[..line.rows() - 1] {
-                suffix -= weight(step.row());
+                suffix -= weights[step.row()];
                 // A sum inside a group is overwritten by the next.
-                upper[next] = as_float(suffix);
+                upper[next] = suffix;
                 next += usize::from(step.ends_group());
             }
         }
-        let total = as_float(total);
         (upper[0], upper[zero]) = (total, 0.0);
         lower.iter_mut().zip(&upper[1..]).for_each(|(lower, upper)| *lower = total - upper);
+    }
+
+    /// Neighbouring cuts mostly share their bands, and are then one leg of a walk.
+    fn signed_maxima(&self, signs: &SignBlock, band_of: &[u32], bands: usize) -> Option<Vec<f64>> {
+        let zero = self.inner_cuts() + 1;
+        // The lower sides of thresholds go to a spare record.
+        let records = |cut: usize| {
+            [band_of[cut] as usize, band_of.get(zero + cut).map_or(bands, |&band| band as usize)]
+        };
+        let (mut legs, mut cut) = (Vec::new(), 1);
+        for line in &self.lines {
+            let (steps, mut first) = (&line.steps()[..line.rows() - 1], 0);
+            let last = cut + line.groups() - 2;
+            for (_, end) in steps.iter().zip(1..).filter(|(step, _)| step.ends_group()) {
+                if cut == last || records(cut) != records(cut + 1) {
+                    legs.push(Leg {
+                        steps: &steps[first..end],
+                        starts_line: first == 0,
+                        records: records(cut),
+                    });
+                    first = end;
+                }
+                cut += 1;
+            }
+        }
+        let totals: Vec<f64> = (0..signs.draws()).map(|draw| signs.total(draw)).collect();
+        let extremes = walk::extremes(&legs, bands + 1, signs);
+        let mut maxima = Vec::with_capacity(bands * totals.len());
+        for (band, extremes) in (0..bands as u32).zip(extremes.chunks_exact(totals.len().max(1))) {
+            // Both constants have an empty prefix.
+            let low = if band == band_of[0] { 0 } else { i32::MAX };
+            let high = if band == band_of[zero] { 0 } else { i32::MIN };
+            let sum = |(&(least, most), total): (&(i32, i32), &f64)| {
+                let upper =
+                    if least.min(low) == i32::MAX { f64::MIN } else { total - f64::from(least.min(low)) };
+                upper.max(most.max(high).into())
+            };
+            maxima.extend(extremes.iter().zip(&totals).map(sum));
+        }
+        Some(maxima)
     }
 }

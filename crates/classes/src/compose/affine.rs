@@ -222,4 +222,13 @@ impl Finite for Affine<'_> {
         }
         scale * error
     }
+
+    fn signed_maxima(&self, signs: &SignBlock, band_of: &[u32], bands: usize) -> Option<Vec<f64>> {
+        let (base_signs, scale) = self.base_signs(signs)?;
+        let mut maxima = self.finite_base().signed_maxima(&base_signs, band_of, bands)?;
+        let offsets: Vec<f64> =
+            (0..signs.draws()).map(|draw| self.offsets.signed_sum(signs.words(draw))).collect();
+        maxima.iter_mut().zip(offsets.iter().cycle()).for_each(|(sum, offset)| *sum = scale * *sum + offset);
+        Some(maxima)
+    }
 }

@@ -213,7 +213,18 @@ impl Checker<'_> {
             let agrees = sums.iter().zip(signed).all(|(sum, signed)| (sum - signed).abs() <= slack);
             require(agrees, "signed sums within their stated error of single calls")?;
         }
-        Ok(())
+        // Runs of three members, in up to five bands.
+        let bands = members.div_ceil(3).min(5);
+        let band_of: Vec<u32> = (0..members).map(|member| (member / 3 % bands) as u32).collect();
+        let Some(maxima) = finite.signed_maxima(signs, &band_of, bands) else { return Ok(()) };
+        let mut listed = vec![f64::NEG_INFINITY; bands * signs.draws()];
+        for (index, &sum) in signed.iter().enumerate() {
+            let best = &mut listed[band_of[index % members] as usize * signs.draws() + index / members];
+            *best = best.max(sum);
+        }
+        let slack = error + self.slack(&vec![1.0; rows]);
+        let agrees = listed.iter().zip(&maxima).all(|(listed, found)| (listed - found).abs() <= slack);
+        require(agrees && maxima.len() == listed.len(), "maxima in bands that are those of the listed sums")
     }
 
     /// A pattern of a two-valued class is the only witness for its own signs, so all are found.

@@ -20,6 +20,7 @@ enum Flaw {
     ShortList,
     WrongSums,
     WrongSignedSums,
+    WrongMaxima,
     LowGrowth,
     LowDimension,
 }
@@ -123,6 +124,12 @@ impl Finite for Flawed<'_> {
         out[3] += self.if_has(Flaw::WrongSignedSums);
         error
     }
+
+    fn signed_maxima(&self, signs: &SignBlock, band_of: &[u32], bands: usize) -> Option<Vec<f64>> {
+        let mut maxima = self.sound.as_finite()?.signed_maxima(signs, band_of, bands)?;
+        maxima[3] -= self.if_has(Flaw::WrongMaxima);
+        Some(maxima)
+    }
 }
 
 #[test]
@@ -141,6 +148,7 @@ fn check_class_names_each_flaw() {
         (Flaw::ShortList, "listed member"),
         (Flaw::WrongSums, "those of its members"),
         (Flaw::WrongSignedSums, "signed sums"),
+        (Flaw::WrongMaxima, "maxima in bands"),
         (Flaw::LowGrowth, "growth function"),
         (Flaw::LowDimension, "VC dimension"),
     ] {

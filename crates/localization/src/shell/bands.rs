@@ -3,8 +3,6 @@
 //! A shell never needs more of a band than its largest sum under each draw. So the sums are
 //! computed once, and memory is that of bands × draws, however many members there are.
 
-use std::ops::Range;
-
 use rademacher_classes::{Finite, SignBlock, Table};
 use rademacher_concentration::{Result, check, vector};
 use rayon::prelude::*;
@@ -76,12 +74,32 @@ impl Bands {
         let is_wide = class.members() > (8 * class.rows()).clamp(1 << 10, 1 << 14);
         let (mut maxima, error) = match class.as_table() {
             Some(table) if is_wide => by_band(table, &band_of, each.len(), signs),
-            _ => by_draw(class, &band_of, each.len(), signs),
+            Some(_) => by_draw(class, &band_of, each.len(), signs),
+            None => by_class(class, &band_of, each.len(), signs)
+                .unwrap_or_else(|| by_draw(class, &band_of, each.len(), signs)),
         };
         let inverse = (class.rows() as f64).recip();
         maxima.iter_mut().for_each(|maximum| *maximum *= inverse);
         Ok(Self { each, maxima, error: error * inverse })
     }
+}
+
+/// Asks a class that has its own way to the maxima.
+fn by_class(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> Option<(Vec<f64>, f64)> {
+    // The walks along a line take 64 draws at the price of one.
+    let size = ((1 << 28) / class.rows()).clamp(1, 64);
+    let block = |first: usize| {
+        let draws = first as u64..signs.draws.min(first + size) as u64;
+        class.signed_maxima(&SignBlock::random(class.rows(), draws, signs.seed), band_of, bands)
+    };
+    let blocks: Vec<_> = (0..signs.draws).into_par_iter().step_by(size).map(block).collect::<Option<_>>()?;
+    let mut maxima = Vec::with_capacity(bands * signs.draws);
+    for band in 0..bands {
+        blocks
+            .iter()
+            .for_each(|block| maxima.extend(&block[band * (block.len() / bands)..][..block.len() / bands]));
+    }
+    Some((maxima, 0.0))
 }
 
 /// Lists the sums of a few draws at a time.
@@ -93,7 +111,6 @@ fn by_draw(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> (
     let block = (1 << fitting.ilog2()).min(signs.draws.div_ceil(2).next_power_of_two());
     let share = signs.draws.div_ceil(block).div_ceil(rayon::current_num_threads()) * block;
     let mut best = vec![f64::NEG_INFINITY; signs.draws * bands];
-    let runs = long_runs(band_of);
     let run = |(part, best): (usize, &mut [f64])| {
         let (mut sums, mut error) = (vec![0.0; block * members], 0.0_f64);
         for (first, best) in (part * share..).step_by(block).zip(best.chunks_mut(block * bands)) {
@@ -101,14 +118,8 @@ fn by_draw(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> (
             let block = SignBlock::random(class.rows(), first as u64..(first + draws) as u64, signs.seed);
             error = error.max(class.signed_sums(&block, &mut sums[..draws * members]));
             for (best, sums) in best.chunks_exact_mut(bands).zip(sums.chunks_exact(members)) {
-                match &runs {
-                    Some(runs) => runs
-                        .iter()
-                        .for_each(|(band, run)| best[*band] = largest(best[*band], &sums[run.clone()])),
-                    None => band_of
-                        .iter()
-                        .zip(sums)
-                        .for_each(|(&band, &sum)| best[band as usize] = larger(best[band as usize], sum)),
+                for (&band, &sum) in band_of.iter().zip(sums) {
+                    best[band as usize] = larger(best[band as usize], sum);
                 }
             }
         }
@@ -120,26 +131,6 @@ fn by_draw(class: &dyn Finite, band_of: &[u32], bands: usize, signs: Signs) -> (
         out.iter_mut().zip(best.chunks_exact(bands)).for_each(|(out, best)| *out = best[band]);
     });
     (maxima, error)
-}
-
-/// The runs of neighbouring members in one band, if they are long, as they are along a sorted line.
-fn long_runs(band_of: &[u32]) -> Option<Vec<(usize, Range<usize>)>> {
-    let mut first = 0;
-    let runs = band_of.chunk_by(u32::eq).map(|run| {
-        first += run.len();
-        (run[0] as usize, first - run.len()..first)
-    });
-    let runs: Vec<_> = runs.take(band_of.len() / 16).collect();
-    (first == band_of.len()).then_some(runs)
-}
-
-/// The largest of `best` and `sums`, in lanes that do not wait for each other.
-fn largest(best: f64, sums: &[f64]) -> f64 {
-    let (whole, rest) = sums.as_chunks::<8>();
-    let lanes = whole
-        .iter()
-        .fold([best; 8], |lanes, sums| std::array::from_fn(|lane| larger(lanes[lane], sums[lane])));
-    lanes.iter().chain(rest).copied().fold(best, larger)
 }
 
 /// Copies a piece of a band at a time, so that the table's kernel takes the maxima in registers.

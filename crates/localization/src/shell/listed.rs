@@ -1,6 +1,7 @@
 //! Shells of the star hull of a finite class, each in O(draws · log bands).
 
 use fearless_simd::{Level, dispatch};
+use rademacher_concentration::round;
 
 use super::bands::{Band, Bands};
 use super::{Local, larger, scaling};
@@ -16,6 +17,8 @@ pub(super) struct Listed {
     inner: Vec<f64>,
     /// For each band with a positive mean, the largest ratio of a sum to a mean from there on.
     ratios: Vec<f64>,
+    /// The same for the ratio of a mean square to the square of a mean.
+    square_ratios: Vec<f64>,
 }
 
 impl Listed {
@@ -31,14 +34,16 @@ impl Listed {
             let children = child(2 * node).iter().zip(child(2 * node + 1));
             before[node * draws..].iter_mut().zip(children).for_each(|(out, (&a, &b))| *out = larger(a, b));
         }
+        let mut square_ratios = vec![0.0; count + 1];
         for (index, band) in bands.each.iter().enumerate().rev().take_while(|(_, band)| band.least > 0.0) {
             let (own, later) = ratios[index * draws..].split_at_mut(draws);
             let inverse = band.least.recip();
+            square_ratios[index] = larger(square_ratios[index + 1], band.square * inverse * inverse);
             for ((own, &later), sum) in own.iter_mut().zip(&*later).zip(&bands.maxima[index * draws..]) {
                 *own = larger(later, (sum + bands.error) * inverse);
             }
         }
-        Self { bands, draws, inner, ratios }
+        Self { bands, draws, inner, ratios, square_ratios }
     }
 
     fn node(&self, node: usize) -> &[f64] {
@@ -50,9 +55,6 @@ impl Listed {
 
     pub(super) fn upper(&self, low: f64, high: f64) -> Local {
         let (each, error) = (&self.bands.each, self.bands.error);
-        let largest_scaling = |band: &Band| {
-            scaling(low.clamp(band.least, band.most), low, high).max(scaling(band.least, low, high))
-        };
         // The bands from `first` to `end` enter unscaled, and the later ones scaled down to `high`.
         let first = each.partition_point(|band| band.most < low);
         let end = each.partition_point(|band| band.least <= high);
@@ -68,7 +70,11 @@ impl Listed {
             let raised = |index: usize| (self.node(each.len() + index), low / each[index].most, error);
             rows.extend((0..first).map(raised));
         }
-        let square = each.iter().map(|band| largest_scaling(band).powi(2) * band.square).fold(0.0, larger);
+        let unscaled = each[first..end].iter().map(|band| band.square);
+        let raised = each[..if low < 0.0 { first } else { 0 }]
+            .iter()
+            .map(|band| (low / band.most).powi(2) * band.square);
+        let square = unscaled.chain(raised).fold(round::up(high * (high * self.square_ratios[end])), larger);
         Local { average: dispatch!(Level::new(), _ => total_of_maxima(&rows)) / self.draws as f64, square }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! | class | shells | cost |
 //! |---|---|---|
-//! | one that can be listed | [`Shells`], exact or within a band | the signed sums, once |
+//! | one that can be listed | [`Shells`], exact or within a band | the largest signed sums, once |
 //! | any other | [`Shells`], bracketed by a Lagrange multiplier on the mean | 4 + log₄ n suprema a draw |
 //! | a ball of a kernel's Hilbert space, cut by Pₙg² | [`BallShells`], exact | the eigenvalues |
 

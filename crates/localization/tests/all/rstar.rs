@@ -77,7 +77,15 @@ fn approximate_minimizers_and_narrow_shells() -> Outcome {
     }
     let wide =
         RStar::from_averages(count(1 << 20), Range::UNIT, Bernstein::new(1.0, 1.0)?, delta(), |_, _, _| 0.0);
-    let ratio = wide.narrow_fixed_point().zip(wide.fixed_point()).map(|(narrow, wide)| narrow / wide);
+    // The narrow shells of section 5.4 lie within r ± r/ln n.
+    let reach = |r: f64| r / f64::from(1 << 20).ln();
+    let narrow = wide.levels().iter().rfind(|level| {
+        level
+            .rounds
+            .last()
+            .is_some_and(|last| (last.high - level.r).max(level.r - last.low) <= reach(level.r))
+    });
+    let ratio = narrow.zip(wide.fixed_point()).map(|(narrow, wide)| narrow.r / wide);
     assert!(ratio.is_some_and(|ratio| (20.0..50.0).contains(&ratio)), "{ratio:?}");
     Ok(())
 }
