@@ -190,7 +190,7 @@ impl Bumps {
 impl Terms for Bumps {
     const CONSTANT: f64 = 1.0 / 16.0;
 
-    fn next(&mut self, residuals: &[f64], _curvatures: &[f64]) -> Option<Vec<f64>> {
+    fn next(&mut self, slopes: &[[f64; 2]]) -> Option<Vec<f64>> {
         let outside = |mut values: Vec<f32>| {
             for direction in &self.basis {
                 let along = dot(&values, direction) as f32;
@@ -199,7 +199,7 @@ impl Terms for Bumps {
             values
         };
         let residuals = outside(
-            residuals.iter().map(|&value| if value.abs() < 1e-15 { 0.0 } else { value as f32 }).collect(),
+            slopes.iter().map(|&[value, _]| if value.abs() < 1e-15 { 0.0 } else { value as f32 }).collect(),
         );
         let mut best = None;
         for (row, (values, [whole, left])) in self.centred.iter().zip(&mut self.squares).enumerate() {

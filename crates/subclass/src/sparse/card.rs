@@ -116,15 +116,21 @@ struct Cuts {
 impl Cuts {
     fn new(points: &Points, all_rows: usize) -> Self {
         let pool = points.rows().min(POOL);
+        let nats: Vec<f64> = (0..pool).map(|row| code::of_cell(pool, points.features(), row)).collect();
         let binned = |feature: usize| {
-            let values: Vec<f64> = points.feature(feature).map(|value| value + 0.0).collect();
-            let mut rows: Vec<usize> = (0..pool).collect();
-            rows.sort_by(|&left, &right| values[left].total_cmp(&values[right]));
-            rows.dedup_by_key(|row| values[*row]);
-            let thresholds: Vec<f64> = rows.iter().map(|&row| values[row]).collect();
+            // Whole numbers that order as the values do are quicker to compare.
+            let key = |value: f64| {
+                let bits = (value + 0.0).to_bits() as i64;
+                bits ^ ((bits >> 63) & i64::MAX)
+            };
+            let values: Vec<i64> = points.feature(feature).map(key).collect();
+            let mut cuts: Vec<(i64, usize)> = values.iter().copied().zip(0..pool).collect();
+            cuts.sort_by_key(|cut| cut.0);
+            cuts.dedup_by_key(|cut| cut.0);
+            let (thresholds, rows): (Vec<i64>, Vec<usize>) = cuts.into_iter().unzip();
             let bins =
                 values.iter().map(|value| thresholds.partition_point(|cut| cut < value) as u16).collect();
-            let nats = rows.iter().map(|&row| code::of_cell(pool, points.features(), row)).collect();
+            let nats = rows.iter().map(|&row| nats[row]).collect();
             Binned { rows, nats, bins }
         };
         // A nat adds about 1/(50 √n) to the bound, and a unit of likelihood takes a third of an error off.
@@ -140,20 +146,20 @@ impl Cuts {
 impl Terms for Cuts {
     const CONSTANT: f64 = 1.0;
 
-    fn next(&mut self, residuals: &[f64], curvatures: &[f64]) -> Option<Vec<f64>> {
-        let (residual, curvature) = (residuals.iter().sum::<f64>(), curvatures.iter().sum::<f64>());
+    fn next(&mut self, slopes: &[[f64; 2]]) -> Option<Vec<f64>> {
+        let add = |sum: [f64; 2], slope: &[f64; 2]| [sum[0] + slope[0], sum[1] + slope[1]];
+        let [residual, curvature] = slopes.iter().fold([0.0; 2], add);
+        let (mean, inverse) = (residual / curvature, curvature.recip());
         let best_on = |(feature, binned): (usize, &Binned)| {
             let mut sums = vec![[0.0; 2]; binned.rows.len() + 1];
-            for ((&bin, residual), curvature) in binned.bins.iter().zip(residuals).zip(curvatures) {
-                let sum = &mut sums[usize::from(bin)];
-                *sum = [sum[0] + residual, sum[1] + curvature];
+            for (&bin, slope) in binned.bins.iter().zip(slopes) {
+                sums[usize::from(bin)] = add(sums[usize::from(bin)], slope);
             }
             let (mut pull, mut mass, mut best) = (0.0, 0.0, None);
             for (cut, (sum, nats)) in sums.iter().zip(&binned.nats).enumerate() {
                 (pull, mass) = (pull + sum[0], mass + sum[1]);
-                let spread = mass * (1.0 - mass / curvature);
-                let gain =
-                    0.5 * (pull - residual * mass / curvature).powi(2) / (spread + 0.25) - self.price * nats;
+                let spread = mass * (1.0 - mass * inverse);
+                let gain = 0.5 * (pull - mean * mass).powi(2) / (spread + 0.25) - self.price * nats;
                 if spread > 1e-9
                     && best.is_none_or(|(most, _)| gain > most)
                     && !self.picked.contains(&(feature, cut))

@@ -17,8 +17,10 @@ mod bumps;
 mod card;
 mod code;
 mod distances;
+mod groups;
 mod nearest;
 mod path;
+mod pool;
 mod ranks;
 
 pub use bumps::{BANDWIDTHS, Regression, kernel_classifier, kernel_regression};

@@ -6,7 +6,8 @@ use rademacher_concentration::{Delta, Result};
 use rayon::prelude::*;
 
 use super::code::{self, Guess};
-use super::{Description, Ranked, SEARCHED, Shuffled, Sparse, distances};
+use super::pool::{Changes, Pool};
+use super::{Description, Ranked, SEARCHED, Shuffled, Sparse};
 
 /// Every prototype is one of this many first rows.
 const POOL: usize = 1_024;
@@ -16,8 +17,12 @@ const MAX_PROTOTYPES: usize = 128;
 /// The search ends once this many prototypes in a row have not helped.
 const PATIENCE: usize = 8;
 
-/// The numbers of rows from which the search also works downward.
-const STARTS: [usize; 2] = [16, 64];
+/// The most times that every prototype of a set is swapped.
+const ROUNDS: usize = 3;
+
+/// The numbers of rows that searches start from. Where no single row helps, as on a chessboard, it is
+/// better to start with too many.
+const STARTS: [usize; 3] = [0, 16, 64];
 
 /// The label of the nearest of at most 128 rows, on the ranks of the features.
 ///
@@ -42,105 +47,106 @@ pub fn prototypes(sample: &Labelled, delta: Delta, seed: u64) -> Result<Sparse<R
     sample.label_signs()?;
     let (shuffled, ranks) = Shuffled::ranked(sample, seed)?;
     let searched = shuffled.first(SEARCHED / 2)?;
-    let pool = searched.rows().min(POOL);
-    let distances = distances::from_first(pool, &ranks.apply(searched.points())?);
-    let search = Search { distances, labels: searched.labels().iter().map(|&label| label == 1.0).collect() };
-    let mut kept = search.run(Guess { rows: shuffled.rest.len(), delta });
+    let points = ranks.apply(searched.points())?;
+    let pool = Pool::new(searched.rows().min(POOL), &points, searched.labels());
+    let guess = Guess { rows: shuffled.rest.len(), delta };
+    let starts = STARTS.par_iter().with_max_len(1).filter(|&start| 8 * start <= pool.rows());
+    let searches = starts.map(|&start| Search::run(&pool, guess, start));
+    let best = searches.min_by(|left, right| left.best.0.total_cmp(&right.best.0));
+    let mut kept = best.map(Search::polish).unwrap_or_default();
     kept.sort_unstable();
     let labels = kept.iter().map(|&place| searched.labels()[place]).collect();
     let inner = NearestNeighbour::new(&Labelled::new(ranks.apply(&shuffled.points(&kept)?)?, labels)?)?;
-    let description = Description::new(code::of_rows(pool, kept.len()))?;
+    let description = Description::new(code::of_rows(pool.size(), kept.len()))?;
     shuffled.certify(Ranked { ranks, inner }, (&kept, description), None, delta)
 }
 
-struct Search {
-    distances: Vec<Vec<f32>>,
-    labels: Vec<bool>,
+struct Search<'a> {
+    pool: &'a Pool<'a>,
+    changes: Changes<'a>,
+    guess: Guess,
+    kept: Vec<usize>,
+    /// The least guessed bound so far, and its prototypes.
+    best: (f64, Vec<usize>),
 }
 
-impl Search {
-    fn run(&self, guess: Guess) -> Vec<usize> {
-        let bound = |kept: &[usize]| {
-            let share = f64::from(self.reach(kept).1) / self.labels.len() as f64;
-            guess.errors(share, code::of_rows(self.distances.len(), kept.len()))
-        };
-        let (mut kept, mut best) = (Vec::new(), (f64::INFINITY, Vec::new()));
-        let offer = |best: &mut (f64, Vec<usize>), kept: &[usize]| {
-            let bound = bound(kept);
-            if bound < best.0 {
-                *best = (bound, kept.to_vec());
+impl<'a> Search<'a> {
+    /// Works upward from no rows, or downward from the first `start`.
+    fn run(pool: &'a Pool<'a>, guess: Guess, start: usize) -> Self {
+        let (kept, best) = ((0..start).collect(), (f64::INFINITY, Vec::new()));
+        let mut this = Self { pool, changes: Changes::new(pool), guess, kept, best };
+        if start == 0 {
+            while this.kept.len() < MAX_PROTOTYPES.min(this.best.1.len() + PATIENCE) && this.add().is_some() {
+                this.swap((this.kept.len() - 1).min(4));
+                this.offer();
             }
-        };
-        while kept.len() < MAX_PROTOTYPES.min(best.1.len() + PATIENCE) && self.add(&mut kept).is_some() {
-            self.swap((kept.len() - 1).min(4), &mut kept);
-            offer(&mut best, &kept);
+        } else {
+            (0..ROUNDS).for_each(|_| this.revise());
         }
-        // Where no single row helps, as on a chessboard, it is better to start with too many.
-        for start in STARTS.into_iter().filter(|&start| 8 * start <= self.labels.len()) {
-            let mut kept: Vec<usize> = (0..start).collect();
-            for _ in 0..3 {
-                self.swap(kept.len(), &mut kept);
-                let mut least = bound(&kept);
-                for index in (0..kept.len()).rev() {
-                    let fewer = [&kept[..index], &kept[index + 1..]].concat();
-                    let without = bound(&fewer);
-                    if without < least && !fewer.is_empty() {
-                        (kept, least) = (fewer, without);
-                    }
-                }
-                offer(&mut best, &kept);
+        this
+    }
+
+    /// The best prototypes, after revising them for as long as it helps.
+    fn polish(mut self) -> Vec<usize> {
+        self.kept.clone_from(&self.best.1);
+        for _ in 0..ROUNDS {
+            let before = self.best.0;
+            self.revise();
+            if self.best.0 == before {
+                break;
             }
         }
-        best.1
+        self.best.1
+    }
+
+    fn revise(&mut self) {
+        self.swap(self.kept.len());
+        self.prune();
+        self.offer();
+    }
+
+    fn bound(&self, kept: &[usize]) -> f64 {
+        let share = f64::from(self.pool.errors(kept)) / self.pool.rows() as f64;
+        self.guess.errors(share, code::of_rows(self.pool.size(), kept.len()))
+    }
+
+    fn offer(&mut self) {
+        let bound = self.bound(&self.kept);
+        if bound < self.best.0 {
+            self.best = (bound, self.kept.clone());
+        }
+    }
+
+    /// Drops each prototype that costs more than it brings, the newest first.
+    fn prune(&mut self) {
+        let mut least = self.bound(&self.kept);
+        for index in (0..self.kept.len()).rev() {
+            let fewer = [&self.kept[..index], &self.kept[index + 1..]].concat();
+            let without = self.bound(&fewer);
+            if without < least && !fewer.is_empty() {
+                (self.kept, least) = (fewer, without);
+            }
+        }
     }
 
     /// Replaces the oldest prototype by the best row, which may be the same, this many `times`.
-    fn swap(&self, times: usize, kept: &mut Vec<usize>) {
+    fn swap(&mut self, times: usize) {
         for _ in 0..times {
-            kept.remove(0);
-            self.add(kept);
+            self.kept.remove(0);
+            self.add();
         }
-    }
-
-    /// How near a new prototype of each label must come to turn each row, and the errors so far.
-    fn reach(&self, kept: &[usize]) -> ([Vec<f32>; 2], i32) {
-        let mut nearest = [(); 2].map(|()| vec![f32::MAX; self.labels.len()]);
-        for &row in kept {
-            let nearest = nearest[usize::from(self.labels[row])].iter_mut().zip(&self.distances[row]);
-            nearest.for_each(|(nearest, &distance)| {
-                *nearest = if distance < *nearest { distance } else { *nearest }
-            });
-        }
-        let (mut reach, mut errors) = ([Vec::new(), Vec::new()], 0);
-        for ((&to_zero, &to_one), &label) in nearest[0].iter().zip(&nearest[1]).zip(&self.labels) {
-            let is_one = to_one < to_zero;
-            errors += i32::from(is_one != label);
-            reach[0].push(if is_one { to_one.next_up() } else { -1.0 });
-            reach[1].push(if is_one { -1.0 } else { to_zero });
-        }
-        (reach, errors)
     }
 
     /// Adds the row that leaves the fewest errors, unless none is left.
-    fn add(&self, kept: &mut Vec<usize>) -> Option<()> {
-        let (reach, errors) = self.reach(kept);
-        let signs: Vec<i32> = self.labels.iter().map(|&label| if label { 1 } else { -1 }).collect();
-        let errors_with = |row: usize| {
-            let rows = self.distances[row].iter().zip(&reach[usize::from(self.labels[row])]).zip(&signs);
-            let turned = rows.fold(0_i32, |sum, ((distance, reach), sign)| {
-                sum.wrapping_add(sign & -i32::from(distance < reach))
-            });
-            (errors - signs[row] * turned, row)
-        };
-        let others =
-            (0..self.distances.len()).into_par_iter().with_min_len(64).filter(|row| !kept.contains(row));
+    fn add(&mut self) -> Option<()> {
+        let (pool, mut is_kept) = (self.pool, vec![false; self.pool.size()]);
+        self.kept.iter().for_each(|&row| is_kept[row] = true);
         // With one label kept only the other can help, even if it first has to make things worse.
-        let lone = kept
-            .first()
-            .map(|&row| self.labels[row])
-            .filter(|&label| kept.iter().all(|&row| self.labels[row] == label));
-        let (_, (_, row)) = others.map(|row| (Some(self.labels[row]) == lone, errors_with(row))).min()?;
-        kept.push(row);
+        let first = self.kept.first().map(|&row| pool.label(row));
+        let lone = first.filter(|&label| self.kept.iter().all(|&row| pool.label(row) == label));
+        let others = self.changes.with(&self.kept).into_iter().filter(|&(row, _)| !is_kept[row]);
+        let (_, _, row) = others.map(|(row, change)| (Some(pool.label(row)) == lone, change, row)).min()?;
+        self.kept.push(row);
         Some(())
     }
 }

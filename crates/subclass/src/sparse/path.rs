@@ -5,6 +5,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::code::{self, Guess};
+use super::groups::Groups;
 
 const MAX_TERMS: usize = 96;
 
@@ -20,7 +21,7 @@ pub(super) trait Terms {
     const CONSTANT: f64;
 
     /// Picks the next term from each row's residual and curvature, and returns its values.
-    fn next(&mut self, residuals: &[f64], curvatures: &[f64]) -> Option<Vec<f64>>;
+    fn next(&mut self, slopes: &[[f64; 2]]) -> Option<Vec<f64>>;
 
     /// The length of the set of the terms picked at these `turns`.
     fn nats(&self, turns: &[usize]) -> f64;
@@ -63,10 +64,9 @@ impl Rounded {
 
 /// The sum with the least guessed bound along the path.
 pub(super) fn search<T: Terms>(terms: &mut T, labels: &[f64], goal: Goal, guess: Guess) -> Rounded {
-    let design = DMatrix::from_element(labels.len(), 1, T::CONSTANT);
-    let mut path = Path { labels, goal, guess, design, weights: DVector::zeros(1) };
+    let mut path = Path { groups: Groups::new(labels, T::CONSTANT), goal, guess, weights: DVector::zeros(1) };
     let mut best = Rounded { whole: vec![0], exponent: 0, nats: 0.0, guess: 0.0 };
-    path.judge(terms, &mut best, &vec![0.0; labels.len()]);
+    path.judge(terms, &mut best, &vec![0.0; path.groups.labels.len()]);
     let mut last_gain = 0;
     for turn in 0..=MAX_TERMS {
         let Some(factor) = path.refit() else { break };
@@ -77,40 +77,36 @@ pub(super) fn search<T: Terms>(terms: &mut T, labels: &[f64], goal: Goal, guess:
         if turn >= last_gain + PATIENCE {
             break;
         }
-        let (residuals, curvatures) = path.slopes();
-        let Some(values) = terms.next(&residuals, &curvatures) else { break };
-        path.design.extend(values);
+        let Some(values) = terms.next(&path.groups.by_row(&path.slopes())) else { break };
+        path.groups.push(&values);
         path.weights = path.weights.push(0.0);
     }
     best
 }
 
-struct Path<'a> {
-    labels: &'a [f64],
+struct Path {
+    groups: Groups,
     goal: Goal,
     guess: Guess,
-    /// One column for the constant, and one for each term.
-    design: DMatrix<f64>,
     weights: DVector<f64>,
 }
 
-impl Path<'_> {
-    /// Each row's residual and curvature under the smooth loss.
-    fn slopes(&self) -> (Vec<f64>, Vec<f64>) {
+impl Path {
+    /// The residual and the curvature of a row of each group, under the smooth loss.
+    fn slopes(&self) -> Vec<[f64; 2]> {
         let slope = |(&sum, &label): (&f64, &f64)| match self.goal {
-            Goal::Value => (label - sum, 1.0),
+            Goal::Value => [label - sum, 1.0],
             Goal::Sign => {
                 let chance = 1.0 / (1.0 + libm::exp(-sum));
-                (label - chance, (chance * (1.0 - chance)).max(1e-6))
+                [label - chance, (chance * (1.0 - chance)).max(1e-6)]
             }
         };
-        (&self.design * &self.weights).iter().zip(self.labels).map(slope).unzip()
+        (&self.groups.design * &self.weights).iter().zip(&self.groups.labels).map(slope).collect()
     }
 
     fn logistic_loss(&self, weights: &DVector<f64>) -> f64 {
-        let loss =
-            |(&sum, &label): (&f64, &f64)| sum.max(0.0) - label * sum + libm::log1p(libm::exp(-sum.abs()));
-        (&self.design * weights).iter().zip(self.labels).map(loss).sum::<f64>()
+        let loss = |sum: f64, label: f64| sum.max(0.0) - label * sum + libm::log1p(libm::exp(-sum.abs()));
+        self.groups.total((&self.groups.design * weights).as_slice(), loss)
             + 0.5 * RIDGE * weights.norm_squared()
     }
 
@@ -118,12 +114,14 @@ impl Path<'_> {
     fn refit(&mut self) -> Option<DMatrix<f64>> {
         let mut factor = None;
         for _ in 0..if self.goal == Goal::Sign { 2 } else { 1 } {
-            let (residuals, curvatures) = self.slopes();
-            let mut weighted = self.design.transpose();
+            let slopes = self.slopes().into_iter().zip(&self.groups.sizes);
+            let (residuals, curvatures): (_, Vec<f64>) =
+                slopes.map(|([residual, curvature], size)| (size * residual, size * curvature)).unzip();
+            let mut weighted = self.groups.design.transpose();
             let gradient = &weighted * DVector::from_vec(residuals) - RIDGE * &self.weights;
             weighted.column_iter_mut().zip(curvatures).for_each(|(mut row, curvature)| row *= curvature);
             let ridge = DMatrix::from_diagonal_element(gradient.len(), gradient.len(), RIDGE);
-            let cholesky = (weighted * &self.design + ridge).cholesky()?;
+            let cholesky = (weighted * &self.groups.design + ridge).cholesky()?;
             let mut step = cholesky.solve(&gradient);
             if self.goal == Goal::Sign {
                 let before = self.logistic_loss(&self.weights);
@@ -141,19 +139,17 @@ impl Path<'_> {
         let turns: Vec<usize> = rounded.terms().map(|(turn, _)| turn).collect();
         rounded.nats =
             terms.nats(&turns) + code::of_weights(&rounded.whole[1..]) + code::of_integer(rounded.offset());
-        let (rows, pairs) = (sums.len() as f64, sums.iter().zip(self.labels));
         rounded.guess = if self.goal == Goal::Sign {
-            let errors = pairs.filter(|&(&sum, &label)| (sum > 0.5 * T::CONSTANT) != (label > 0.0)).count();
-            self.guess.errors(errors as f64 / rows, rounded.nats)
+            let error = |sum: f64, label: f64| f64::from((sum > 0.5 * T::CONSTANT) != (label > 0.0));
+            self.guess.errors(self.groups.mean(sums, error), rounded.nats)
         } else {
             rounded.nats += code::of_integer(rounded.exponent);
             let unit = rounded.unit();
-            let losses = pairs.map(|(sum, label)| ((unit * sum).clamp(-0.5, 0.5) - label).powi(2));
-            let (total, squares) =
-                losses.fold((0.0, 0.0), |(total, squares), loss| (total + loss, squares + loss * loss));
+            let loss = |sum: f64, label: f64| ((unit * sum).clamp(-0.5, 0.5) - label).powi(2);
+            let square = self.groups.mean(sums, |sum, label| loss(sum, label).powi(2));
             // Predictions will be cut off at about this distance from the middle.
-            let reach = (1.5 * unit * (sums.iter().map(|sum| sum * sum).sum::<f64>() / rows).sqrt()).min(0.5);
-            self.guess.losses(total / rows, squares / rows, (0.5 + reach).powi(2), rounded.nats)
+            let reach = (1.5 * unit * self.groups.mean(sums, |sum, _| sum * sum).sqrt()).min(0.5);
+            self.guess.losses(self.groups.mean(sums, loss), square, (0.5 + reach).powi(2), rounded.nats)
         };
     }
 
@@ -171,7 +167,7 @@ impl Path<'_> {
                 rounded.whole.len(),
                 rounded.whole.iter().map(|&weight| weight as f64),
             );
-            let sums: Vec<f64> = (&self.design * whole).data.into();
+            let sums: Vec<f64> = (&self.groups.design * whole).data.into();
             self.judge(terms, &mut rounded, &sums);
             (rounded, sums)
         };
@@ -181,7 +177,7 @@ impl Path<'_> {
         let mut moved = sums.clone();
         for _ in 0..4 {
             let before = best.guess;
-            for (index, column) in self.design.as_slice().chunks_exact(sums.len()).enumerate() {
+            for (index, column) in self.groups.design.as_slice().chunks_exact(sums.len()).enumerate() {
                 for change in [1, -1] {
                     let mut other = best.clone();
                     other.whole[index] += change;
