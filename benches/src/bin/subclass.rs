@@ -13,7 +13,7 @@ use rademacher_classes::{Labelled, Learner, Points, Predictor, Range, Sample, St
 use rademacher_concentration::{Delta, hypergeometric};
 use rademacher_subclass::compression::{CompressionBound, Greedy, certify};
 use rademacher_subclass::count::{DeviationBound, ErrorBound, LossBound};
-use rademacher_subclass::{Certified, fixed, luckiness, margin, thesis};
+use rademacher_subclass::{Certified, fixed, luckiness, margin, thesis, votes};
 
 fn main() -> Result<()> {
     let delta = Delta::new(0.05)?;
@@ -79,7 +79,7 @@ fn time_learners(delta: Delta) -> Result<()> {
         let (sample, name) =
             (disc(rows, 4)?, |learner: &str| format!("subclass, certified {learner}, {rows} x 4"));
         if wanted(&name("boosted stumps")) {
-            let ours = library(|| margin::boosted_stumps(100, &sample, delta).expect("valid labels"));
+            let ours = library(|| votes::boosted_stumps(100, &sample, delta).expect("valid labels"));
             report(
                 &name("boosted stumps"),
                 ours,
@@ -217,7 +217,7 @@ fn report_tables(folder: &Path, delta: Delta) -> Result<()> {
             ("best constant", format!(" | {:.3} | | {} training rows", ones.min(1.0 - ones), sample.rows())),
             ("stumps", cells(fixed::fit(&stumps, sample, delta), held_out)?),
             ("trees", cells(fixed::fit(&Trees::new(features)?, sample, delta), held_out)?),
-            ("boosted stumps", cells(margin::boosted_stumps(200, sample, delta), held_out)?),
+            ("boosted stumps", cells(votes::boosted_stumps(200, sample, delta), held_out)?),
             ("kernel margin", cells(margin::kernel_classifier(&kernels, sample, delta), held_out)?),
             (
                 "nearest neighbour",

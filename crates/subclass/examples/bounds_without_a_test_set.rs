@@ -5,7 +5,7 @@ use rademacher_classes::compose::Loss;
 use rademacher_classes::real::{Kernel, KernelBall, KernelLeastSquares, Svm};
 use rademacher_classes::{Labelled, Points, Predictor, Stream};
 use rademacher_concentration::Delta;
-use rademacher_subclass::{Certified, Result, compression, fixed, margin};
+use rademacher_subclass::{Certified, Result, compression, fixed, votes};
 
 /// Points in the unit square, labelled 1 inside a disc.
 fn draw(rows: usize, stream: &mut Stream) -> Result<Labelled> {
@@ -31,7 +31,7 @@ fn main() -> Result<()> {
     let delta = Delta::new(0.05 / 5.0)?;
     println!("{:<20}{:>10}{:>10}{:>10}  theorem", "learner", "training", "fresh", "bound");
     show("stump", &fixed::fit(&Stumps::new(2)?, &sample, delta)?, Loss::ZERO_ONE, &fresh)?;
-    show("boosted stumps", &margin::boosted_stumps(200, &sample, delta)?, Loss::ZERO_ONE, &fresh)?;
+    show("boosted stumps", &votes::boosted_stumps(200, &sample, delta)?, Loss::ZERO_ONE, &fresh)?;
     show(
         "nearest neighbour",
         &compression::certify(&CondensedNeighbour, &sample, delta)?.certified,

@@ -11,6 +11,7 @@ pub mod simulate;
 pub mod sparse;
 pub mod thesis;
 pub mod variance;
+pub mod votes;
 
 mod certified;
 mod framework;

@@ -1,13 +1,11 @@
 //! Margin bounds, for kernel machines and for votes.
 //!
 //! The margin of a score on a row is the score times the label as a sign, so that an error has a
-//! margin of at most 0. [`kernel_classifier`] and [`boosted_stumps`] learn and bound in one call.
+//! margin of at most 0. [`kernel_classifier`] learns and bounds in one call.
 
 mod kernels;
-mod votes;
 
 pub use kernels::{Sign, kernel_classifier};
-pub use votes::boosted_stumps;
 
 use std::num::NonZeroU64;
 

@@ -8,7 +8,8 @@ use rademacher_classes::{Labelled, Learner, Points, Predictor, Range, Sample, St
 use rademacher_concentration::{Result, binomial};
 use rademacher_subclass::compression::{CompressionBound, Greedy, Kept, Scheme, certify};
 use rademacher_subclass::count::ErrorBound;
-use rademacher_subclass::margin::{boosted_stumps, kernel_classifier};
+use rademacher_subclass::margin::kernel_classifier;
+use rademacher_subclass::votes::boosted_stumps;
 use rademacher_subclass::{Certified, fixed, share};
 
 use crate::{close, delta, rows};
@@ -231,9 +232,9 @@ fn stability_on_distinct_points_gets_half_of_delta() {
 }
 
 #[test]
-fn the_count_of_votes_gets_half_of_delta() {
+fn the_count_of_votes_gets_all_of_delta() {
     // There are 2n stumps on n points, and three ways to read one voter.
-    let count = ErrorBound::new(rows(200), &|points| (6.0 * points as f64).ln(), share(delta().half(), 0));
+    let count = ErrorBound::new(rows(200), &|points| (6.0 * points as f64).ln(), share(delta(), 0));
     let expected = count.unwrap().risk(0).unwrap().value();
     close(boosted_stumps(10, &halves(), delta()).unwrap().risk.value(), expected, 1e-9);
 }

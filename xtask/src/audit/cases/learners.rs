@@ -10,7 +10,7 @@ use rademacher_classes::{Labelled, Learner, Points, Predictor, Range};
 use rademacher_localization::excess;
 use rademacher_subclass::compression::{self, Greedy};
 use rademacher_subclass::margin::{self, MarginBound};
-use rademacher_subclass::{Certified, fixed, luckiness, sparse};
+use rademacher_subclass::{Certified, fixed, luckiness, sparse, votes};
 
 use super::{Case, delta};
 use crate::audit::case::Claims;
@@ -46,7 +46,7 @@ pub(super) fn classes(law: &Examples, n: NonZeroU64) -> Result<Case<'_>> {
         if features <= 12 {
             law.check("fixed::fit, trees", &fixed::fit(&trees, &sample, delta)?, claims)?;
         }
-        law.check("margin::boosted_stumps", &margin::boosted_stumps(10, &sample, delta)?, claims)?;
+        law.check("votes::boosted_stumps", &votes::boosted_stumps(10, &sample, delta)?, claims)?;
         law.check("sparse::scorecard", &sparse::scorecard(&sample, delta, stream.bits())?.certified, claims)?;
         law.check(
             "sparse::prototypes",

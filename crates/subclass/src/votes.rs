@@ -6,16 +6,15 @@ use rademacher_classes::combinatorial::{Boosting, Stumps, Vote};
 use rademacher_classes::{Labelled, Learner, Predictor, Sample, ln_sauer_sum};
 use rademacher_concentration::{Delta, Guarantee, Range, Result, check};
 
-use super::MarginBound;
 use crate::certified::errors;
 use crate::count::ErrorBound;
 use crate::{Certified, Size, fixed, share};
 
 /// Boosts stumps for at most `rounds` rounds, and returns the vote with the best bound.
 ///
-/// Half of δ goes to [`MarginBound::convex_hull`], which wins where margins are wide. The other half
-/// goes to an [`ErrorBound`] for the votes of 1, 2, 3, 4, 6, 8, 11, … stumps, which wins on noisy data.
-/// Each covers all its votes at once, so the best may be picked. The result names the theorem that won.
+/// δ is shared among an [`ErrorBound`] for each of the votes of 1, 2, 3, 4, 6, 8, 11, … stumps. Each
+/// covers all its votes at once, so the best may be picked. None goes to the bound from the
+/// [margins](crate::margin::MarginBound::convex_hull): where they are wide, a short vote makes few errors.
 ///
 /// # Errors
 /// If a label is not 0 or 1, or `rounds` is not from 1 to 100,000.
@@ -26,7 +25,7 @@ use crate::{Certified, Size, fixed, share};
 /// let inputs: Vec<f64> = (0..3_000).map(f64::from).collect();
 /// let labels = inputs.iter().map(|x| f64::from((1_000.0..2_000.0).contains(x))).collect();
 /// let sample = Labelled::new(Points::line(inputs)?, labels)?;
-/// let fit = rademacher_subclass::margin::boosted_stumps(100, &sample, Delta::new(0.05)?)?;
+/// let fit = rademacher_subclass::votes::boosted_stumps(100, &sample, Delta::new(0.05)?)?;
 /// assert_eq!((fit.predictor.rounds(), fit.training_loss), (3, 0.0));
 /// assert!((0.012..0.016).contains(&fit.risk.value()));
 /// # Ok::<(), rademacher_subclass::Error>(())
@@ -36,18 +35,13 @@ pub fn boosted_stumps(rounds: usize, sample: &Labelled, delta: Delta) -> Result<
     let stumps = Stumps::new(sample.points().features())?;
     let growth = fixed::growth(&stumps)?;
     let mut predictor = Boosting::new(rounds)?.fit(sample)?;
-    let each = delta.half();
-    let hull = MarginBound::convex_hull(n, growth.ln_size(n.get()), each)?;
-    let mut risk = hull.risk(&predictor.margins(sample)?)?;
-    let (length, count) = best_length(&predictor, sample, n, &growth, each)?;
-    let short =
-        if length < predictor.rounds() { Boosting::new(length)?.fit(sample)? } else { predictor.clone() };
-    // The errors are counted afresh, so the bound is about exactly the vote that is returned.
-    let counted = count.risk(errors(&short, sample)?)?;
-    if counted.value() <= risk.value() {
-        (predictor, risk) = (short, counted);
+    let (length, count) = best_length(&predictor, sample, n, &growth, delta)?;
+    if length < predictor.rounds() {
+        predictor = Boosting::new(length)?.fit(sample)?;
     }
-    let training_loss = errors(&predictor, sample)? as f64 / n.get() as f64;
+    // The errors are counted afresh, so the bound is about exactly the vote that is returned.
+    let errors = errors(&predictor, sample)?;
+    let (risk, training_loss) = (count.risk(errors)?, errors as f64 / n.get() as f64);
     let risk = Guarantee::upper(risk.value(), delta, risk.theorem()).within(Range::UNIT);
     Ok(Certified { predictor, training_loss, risk })
 }
