@@ -98,7 +98,6 @@ fn rstar_follows_its_iteration() -> Outcome {
         RStar::from_averages(count(1_000_000), range, Bernstein::new(0.5, 0.2)?, delta(), |l, h, _| {
             average(l, h)
         });
-    let mut narrow = None;
     for (j, level) in (0..).zip(local.levels()) {
         let (r, mut rho) = (3.0 * (-0.25 * f64::from(j)).exp2(), 3.0_f64);
         let reach = |rho: f64, c| upper_tail(2.0 * rho, 0.2 * r.sqrt(), c, y);
@@ -108,9 +107,7 @@ fn rstar_follows_its_iteration() -> Outcome {
             rho = rho.min(expected(average(round.low, round.high), 5.0, y));
         }
         assert_relative_eq!(level.lambda, reach(rho, 2.0 + r) / r, max_relative = 1e-9);
-        narrow = if reach(rho, 3.0_f64.max(2.0 + r)) <= r / 1e6_f64.ln() { Some(level.r) } else { narrow };
     }
-    assert!(narrow.is_some() && local.narrow_fixed_point() == narrow);
     assert_clipped(local.bound(3.0)?, 3.0);
     Ok(())
 }

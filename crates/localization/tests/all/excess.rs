@@ -99,16 +99,36 @@ fn the_exact_excess_bound_is_the_maximum_over_the_patterns() -> Outcome {
 }
 
 #[test]
-fn lines_come_close_to_the_listed_bound_where_the_frontier_is_nearly_flat() -> Outcome {
+fn the_lines_come_down_to_the_hull_of_the_patterns() -> Outcome {
     let class = LossClass::zero_one(Thresholds)?;
     let excess = ErrorExcess::new(count(8_000), &growth(&class)?, delta())?;
-    for (index, noise) in (0..12).zip([0.02, 0.1, 0.3].into_iter().cycle()) {
+    for (index, noise) in (0..9).zip([0.02, 0.1, 0.3].into_iter().cycle()) {
         let sample = noisy_sample(8_000, noise, index)?;
         let (losses, chosen) =
             (class.project(&sample)?, Loss::ZERO_ONE.of(&Erm(Thresholds).fit(&sample)?, &sample)?);
-        let ratio =
-            excess.bound(&Unlisted(&*losses), &chosen)?.value() / excess.bound(&*losses, &chosen)?.value();
-        assert!((0.998..1.05).contains(&ratio), "{index}, {noise}: {ratio}");
+        let listed = losses.as_finite().ok_or("not listed")?;
+        let [shared, all] = [&chosen, &vec![1.0; 8_000]].map(|weights| {
+            let mut sums = vec![0.0; listed.members()];
+            listed.sums(weights, &mut sums);
+            sums
+        });
+        let errors: f64 = chosen.iter().sum();
+        let patterns: Vec<_> =
+            all.iter().zip(shared).map(|(all, shared)| (all - shared, errors - shared)).collect();
+        // Wraps the pairs of errors added and fixed, from the chosen member's own.
+        let (mut corner, mut largest) = ((0.0, 0.0), 0.0_f64);
+        let slope = |from: (f64, f64), to: &(f64, f64)| (to.1 - from.1) / (to.0 - from.0);
+        while let Some(next) = (patterns.iter().filter(|next| next.0 > corner.0 && next.1 > corner.1))
+            .max_by(|left, right| slope(corner, left).total_cmp(&slope(corner, right)))
+        {
+            for added in corner.0 as u64..=(next.0 as u64).min(1_500) {
+                let fixed = corner.1 + slope(corner, next) * (added as f64 - corner.0);
+                largest = largest.max(excess.against((fixed + 1e-9) as u64, added)?);
+            }
+            corner = *next;
+        }
+        let bound = excess.bound(&Unlisted(&*losses), &chosen)?.value();
+        assert!((largest..1.005 * largest).contains(&bound), "{index}, {noise}: {largest}, {bound}");
     }
     Ok(())
 }

@@ -10,10 +10,11 @@ use rademacher_concentration::{Guarantee, Range, Result, Side, kl};
 use rademacher_subclass::compression::{Kept, Scheme, certify_loss};
 use rademacher_subclass::count::DeviationBound;
 use rademacher_subclass::luckiness::{self, Kind};
-use rademacher_subclass::margin::{MarginBound, boosted_stumps, kernel_classifier};
+use rademacher_subclass::margin::{MarginBound, kernel_classifier};
 use rademacher_subclass::paired::{self, Differences};
 use rademacher_subclass::sparse::{self, Description};
 use rademacher_subclass::thesis::{self, Symmetrization};
+use rademacher_subclass::votes::boosted_stumps;
 use rademacher_subclass::{Declared, variance};
 
 use crate::{close, delta, rows};
