@@ -69,6 +69,13 @@ def perceptron(x: Array, classes: Array) -> None:
         row += 1
 
 
+def cut(gram: Array, weights: Array) -> object:
+    """The unit ball with values of length at most 1/2: the best ellipsoid around it in the eigenbasis."""
+    values, vectors = np.linalg.eigh(gram)
+    terms = (weights @ vectors) ** 2 * values
+    return optimize.minimize_scalar(lambda t: (terms / (4 * t * values + 1 - t)).sum(), bounds=(0, 1))
+
+
 def hull(x: Array, labels: Array) -> object:
     """A heavy extra row makes the shares add up to 1."""
     return optimize.nnls(np.vstack([x, np.full(x.shape[1], 1e5)]), np.append(labels, 1e5))
@@ -88,8 +95,8 @@ def prepare(job: str, x: Array, labels: Array, classes: Array) -> Job:
         return lambda: draws[:, order].cumsum(axis=1).max(axis=1)
     if job == "eigenvalues":
         return partial(np.linalg.eigvalsh, gaussian(x))
-    if job == "eigenvectors":
-        return partial(np.linalg.eigh, gaussian(x))
+    if job == "cut":
+        return partial(cut, gaussian(x), 2 * classes - 1)
     jobs: dict[str, Job] = {
         "gaussian": lambda: gaussian(x),
         "laplacian": lambda: laplacian_kernel(x),

@@ -106,9 +106,9 @@ fn matrices() -> Result<()> {
         let gram = Gram::new(case.gaussian, &case.points)?;
         checked(|| gram.eigenvalues(), |_| true)
     })?;
-    compare("Gram eigenvectors", [2_000, 10], Against::Peer("eigenvectors", "NumPy eigh"), |case| {
-        let gram = Gram::new(case.gaussian, &case.points)?;
-        checked(|| gram.spectrum(), |_| true)
+    compare("cut kernel ball, one draw", [2_000, 10], Against::Peer("cut", "NumPy eigh"), |case| {
+        let (gram, signs) = (Gram::new(case.gaussian, &case.points)?, case.classification.label_signs()?);
+        checked(|| gram.cut_supremum(&signs, 1.0, 0.5), |_| true)
     })
 }
 

@@ -66,16 +66,12 @@ impl Predictor for KernelFunction {
     }
 
     fn predict(&self, point: &[f64]) -> f64 {
-        let mut row = vec![0.0; self.centres.padded()];
-        self.kernel.fill([point], &self.centres, &mut row);
-        dot(&row, &self.coefficients) + self.offset
+        dot(&self.kernel.row(point, &self.centres), &self.coefficients) + self.offset
     }
 
     fn predict_all(&self, points: &Points) -> Result<Vec<f64>> {
         check::length("features", self.features(), points.features())?;
-        if !self.kernel.is_radial() {
-            self.kernel.diagonal(points)?;
-        }
+        self.kernel.diagonal(points)?;
         let width = self.centres.padded();
         let mut values = vec![0.0; points.rows()];
         values.par_chunks_mut(4).enumerate().with_min_len(64).for_each_init(

@@ -56,6 +56,11 @@ pub(super) fn check_norms(norms: impl Iterator<Item = f64>, high: f64) -> Result
     }
 }
 
+/// The `q` with `1/p + 1/q = 1`.
+pub(super) fn conjugate(p: f64) -> f64 {
+    if p.is_infinite() { 1.0 } else { p / (p - 1.0) }
+}
+
 /// The l_p norm, for `1 ≤ p ≤ ∞`, with no overflow or underflow on the way.
 pub(super) fn norm(p: f64, values: impl Iterator<Item = f64> + Clone) -> f64 {
     let sizes = values.map(f64::abs);

@@ -1,21 +1,18 @@
 //! The Gram matrix of a kernel on a sample.
 
-use fearless_simd::{Level, dispatch};
 use rademacher_concentration::check;
 use rayon::prelude::*;
 
 use super::kernel::{Kernel, Strips, four_rows};
 use super::pages::fill_pieces;
-use super::simd::{INNER, LANES, Lanes, add_scaled, dot, sign_strip, tile};
-use crate::{Points, Result, SignBlock};
+use super::simd::{LANES, add_scaled, dot};
+use crate::{Points, Result};
 
 /// The matrix of `k(xᵢ, xⱼ)`, not divided by n. One triangle is stored: 4n² bytes.
 ///
 /// ```
 /// # use rademacher_classes::{Points, real::{Gram, Kernel}};
 /// let gram = Gram::new(Kernel::LINEAR, &Points::line(vec![3.0, 4.0])?)?;
-/// assert_eq!(gram.trace(), 25.0);
-/// assert_eq!(gram.product(&[1.0, -1.0])?, [-3.0, -4.0]);
 /// assert!((gram.eigenvalues()?[0] - 25.0).abs() < 1e-12);
 /// # Ok::<(), rademacher_classes::Error>(())
 /// ```
@@ -65,47 +62,39 @@ impl Gram {
     }
 
     /// The number of rows, and of columns.
-    #[must_use]
-    pub fn rows(&self) -> usize {
+    pub(super) fn rows(&self) -> usize {
         self.diagonal.len()
     }
 
-    /// One entry. Panics if there is no such row or column.
-    #[must_use]
-    pub fn entry(&self, row: usize, column: usize) -> f64 {
+    /// One entry.
+    pub(super) fn entry(&self, row: usize, column: usize) -> f64 {
         let (later, earlier) = (row.max(column), row.min(column));
         let diagonal = self.diagonal[later];
         if later == earlier { diagonal } else { self.row(later)[earlier] }
     }
 
     /// The diagonal.
-    #[must_use]
-    pub fn diagonal(&self) -> &[f64] {
+    pub(super) fn diagonal(&self) -> &[f64] {
         &self.diagonal
     }
 
     /// The sum of the diagonal, and so of the eigenvalues.
-    #[must_use]
-    pub fn trace(&self) -> f64 {
+    pub(super) fn trace(&self) -> f64 {
         self.diagonal.iter().sum()
     }
 
-    /// The matrix times `vector`.
-    ///
-    /// # Errors
-    /// Unless `vector` has one finite entry for each row.
-    pub fn product(&self, vector: &[f64]) -> Result<Vec<f64>> {
-        check::length("entries of the vector", self.rows(), vector.len())?;
-        check::finite("vector", vector)?;
-        Ok(self.times(vector))
-    }
-
+    /// The entries of a row that are left of the diagonal, and its padding.
     #[inline(always)]
-    fn row(&self, row: usize) -> &[f64] {
+    pub(super) fn row(&self, row: usize) -> &[f64] {
         &self.below[start(row)..][..width(row)]
     }
 
-    /// [`product`](Self::product), unchecked. It reads the triangle once.
+    /// All that is stored from `row` on.
+    pub(super) fn rows_from(&self, row: usize) -> &[f64] {
+        self.below.get(start(row)..).unwrap_or_default()
+    }
+
+    /// The matrix times `vector`. It reads the triangle once.
     pub(super) fn times(&self, vector: &[f64]) -> Vec<f64> {
         let rows = self.rows();
         // Parts of equal area, whose number does not depend on the threads.
@@ -124,44 +113,6 @@ impl Gram {
             add_scaled(&mut out, 1.0, &partial);
         }
         out
-    }
-
-    /// `s'Ks` for each draw of signs, by products of blocks that stay in cache.
-    pub(super) fn signed_forms(&self, signs: &SignBlock) -> Vec<f64> {
-        const BAND: usize = 128;
-        let (rows, padded) = (self.rows(), self.rows().next_multiple_of(LANES));
-        let mut strips = vec![Lanes::default(); signs.draws().div_ceil(LANES) * padded];
-        for (index, strip) in strips.chunks_exact_mut(padded).enumerate() {
-            dispatch!(Level::new(), _ => sign_strip(signs, index * LANES, 0..padded, strip));
-        }
-        // Long runs of each row stream well, and so many columns of all the signs take 512 kB.
-        let block = (256 / signs.draws().div_ceil(LANES).max(1)).max(8) * LANES;
-        let band = |top: usize| {
-            let mut sums = vec![[0.0; LANES]; strips.len() / padded];
-            dispatch!(Level::new(), simd => {
-                for left in (0..top + BAND).step_by(block) {
-                    for first in (top.max(left)..rows.min(top + BAND)).step_by(4) {
-                        let four = [0, 1, 2, 3].map(|row| &self.row(first + row)[left..]);
-                        for (strip, sums) in strips.chunks_exact(padded).zip(&mut sums) {
-                            let columns = &strip[left..width(first).min(left + block)];
-                            let products = tile::<_, INNER, 4>(simd, four, columns);
-                            for (products, signs) in products.iter().zip(&strip[first..first + 4]) {
-                                for lane in 0..LANES {
-                                    sums[lane] += products[lane] * signs.0[lane];
-                                }
-                            }
-                        }
-                    }
-                }
-            });
-            sums
-        };
-        let bands: Vec<_> = (0..rows).into_par_iter().step_by(BAND).with_max_len(1).map(band).collect();
-        let mut forms = vec![self.trace(); signs.draws()];
-        for sums in bands {
-            add_scaled(&mut forms, 2.0, sums.as_flattened());
-        }
-        forms
     }
 
     /// The scale of the rounding error in `w'Kw`, which matters when its terms cancel.

@@ -5,17 +5,17 @@ use std::fmt;
 use rademacher_concentration::check;
 use rayon::prelude::*;
 
-use super::Minimizer;
-use super::extent::norm;
+use super::extent::{conjugate, norm};
 use super::simd::{add_scaled, dot};
-use super::simplex::{Simplex, Smoothed};
+use super::simplex::{GRAIN, Simplex, Smoothed, weighted_sums};
+use super::{Minimizer, in_pool};
 use crate::{Labelled, Learner, Points, Predictor, Projection, Range, Result, Sample};
 
 /// Minimises the mean of `|f(x) − y|^q` over the convex hull of a class, by the fully corrective
 /// Frank–Wolfe method: each round asks the class for one function, and rebalances all that it holds.
 ///
-/// It stops when the duality gap is within the tolerance, when it can do no better, or after a stated
-/// number of rounds, and reports the gap reached. With k functions in the mixture it needs 8nk bytes.
+/// It stops when the duality gap is within the tolerance, when it can do no better, or after 2,000
+/// rounds, and reports the gap reached. With k functions in the mixture it needs 8nk bytes.
 ///
 /// ```
 /// # use rademacher_classes::{Class, Points, Range, real::{HullSolver, Monotone}};
@@ -27,9 +27,9 @@ use crate::{Labelled, Learner, Points, Predictor, Projection, Range, Result, Sam
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HullSolver {
-    q: f64,
-    tolerance: f64,
-    max_rounds: usize,
+    pub(super) q: f64,
+    pub(super) tolerance: f64,
+    pub(super) max_rounds: usize,
 }
 
 impl HullSolver {
@@ -40,12 +40,6 @@ impl HullSolver {
     pub fn new(q: f64, tolerance: f64) -> Result<Self> {
         check::parameter("the power q of the loss", q, (1.0..=16.0).contains(&q), "from 1 to 16")?;
         Ok(Self { q, tolerance: check::positive("the tolerance", tolerance)?, max_rounds: 2_000 })
-    }
-
-    /// The same with another limit on the rounds.
-    #[must_use]
-    pub fn with_max_rounds(self, max_rounds: usize) -> Self {
-        Self { max_rounds, ..self }
     }
 
     /// The values on the sample of the best mixture of any class. If its suprema are only bracketed,
@@ -105,17 +99,17 @@ impl HullSolver {
             let weights: Vec<f64> = simplex.slopes().iter().map(|slope| -slope).collect();
             let (tag, residuals, width) = corner(&weights)?;
             // Young's inequality: |r|^q ≥ −w r − (q − 1) |w/q|^(q/(q−1)), and |w| ≤ 1 if q = 1.
-            let dual = q / (q - 1.0);
-            let conjugate =
+            let dual = conjugate(q);
+            let penalty =
                 if q > 1.0 { (q - 1.0) * (norm(dual, weights.iter().copied()) / q).powf(dual) } else { 0.0 };
             let (here, there) = (dot(&weights, &simplex.residuals), dot(&weights, &residuals));
-            floor = floor.max(-(there + width + conjugate) / rows);
+            floor = floor.max(-(there + width + penalty) / rows);
             let gap = (loss - floor).max(0.0);
             (best_gap, stalled) = if gap < best_gap { (gap, 0) } else { (best_gap, stalled + 1) };
             if gap <= self.tolerance || round == self.max_rounds || stalled == 50 {
                 return Ok(Minimizer { function: simplex, loss, gap });
             }
-            let (descent, cost_of_smoothing) = (there - here, rows * loss + here + conjugate);
+            let (descent, cost_of_smoothing) = (there - here, rows * loss + here + penalty);
             simplex.add(tag, residuals);
             if descent < cost_of_smoothing && cost_of_smoothing > 0.25 * rows * self.tolerance {
                 simplex.loss.smoothing *= 0.25;
@@ -202,13 +196,15 @@ impl<P: Predictor + Clone> Learner for HullLearner<P> {
             let values = member.predict_all(sample.points())?;
             check::finite("predictions", &values).map(|()| values)
         };
-        let columns = self.members.iter().map(column).collect::<Result<Vec<_>>>()?;
-        let solution = self.solver.run(sample.labels(), |weights| {
-            let batch = (1 << 17) / weights.len() + 1;
-            let sums: Vec<f64> =
-                columns.par_iter().with_min_len(batch).map(|column| dot(column, weights)).collect();
-            let best = (0..sums.len()).max_by(|&a, &b| sums[a].total_cmp(&sums[b])).unwrap_or(0);
-            Ok((self.members[best].clone(), columns[best].clone(), 0.0))
+        let solution = in_pool(self.members.len() * sample.rows() > GRAIN, || {
+            let members = self.members.par_iter().with_min_len(GRAIN / 8 / sample.rows() + 1);
+            let columns: Vec<_> = members.map(column).collect();
+            let columns = columns.into_iter().collect::<Result<Vec<_>>>()?;
+            self.solver.run(sample.labels(), |weights| {
+                let sums = weighted_sums(&columns, weights);
+                let best = (0..sums.len()).max_by(|&a, &b| sums[a].total_cmp(&sums[b])).unwrap_or(0);
+                Ok((self.members[best].clone(), columns[best].clone(), 0.0))
+            })
         })?;
         Ok(mixture(solution))
     }

@@ -17,7 +17,8 @@ use crate::{Points, Result};
 /// ```
 /// # use rademacher_classes::real::Kernel;
 /// let kernel = Kernel::gaussian(2.0)?.with_bias(1.0)?;
-/// assert!((kernel.value(&[0.0], &[2.0])? - (1.0 + (-0.5_f64).exp())).abs() < 1e-15);
+/// assert_eq!(kernel.to_string(), "Gaussian kernel of bandwidth 2 plus 1");
+/// assert_eq!(kernel.largest_diagonal(f64::INFINITY), 2.0);
 /// # Ok::<(), rademacher_classes::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -80,19 +81,6 @@ impl Kernel {
         Ok(Self { bias, ..self })
     }
 
-    /// The kernel at one pair of points.
-    ///
-    /// # Errors
-    /// If the points are empty, not finite, of different lengths, or so large that it overflows.
-    pub fn value(self, left: &[f64], right: &[f64]) -> Result<f64> {
-        check::length("features", left.len(), right.len())?;
-        let pair = Points::new(left.len(), [left, right].concat())?;
-        self.diagonal(&pair)?;
-        let mut row = [0.0; LANES];
-        self.fill([left], &Strips::new(&pair), &mut row);
-        Ok(row[1])
-    }
-
     /// The largest `k(x, x)` over points of Euclidean norm at most `input_norm`, which may be
     /// infinite for the Gaussian and Laplacian kernels.
     #[must_use]
@@ -116,6 +104,9 @@ impl Kernel {
 
     /// `k(x, x)` at every point, checked so that no value of the kernel, or its square, overflows.
     pub(super) fn diagonal(self, points: &Points) -> Result<Vec<f64>> {
+        if self.is_radial() {
+            return Ok(vec![self.at_squared_norm(0.0); points.iter().len()]);
+        }
         let checked = |point| {
             let value = self.at_squared_norm(dot(point, point));
             check::parameter(
@@ -126,6 +117,13 @@ impl Kernel {
             )
         };
         points.iter().map(checked).collect()
+    }
+
+    /// The kernel between `point` and each of `others`, with their padding.
+    pub(super) fn row(self, point: &[f64], others: &Strips) -> Vec<f64> {
+        let mut row = vec![0.0; others.padded()];
+        self.fill([point], others, &mut row);
+        row
     }
 
     /// Writes the kernel between each of `rows` and the first of `others`, row after row. Each row
@@ -231,6 +229,6 @@ impl Strips {
 
 /// Four consecutive rows of `values`, from row `first` on. The last row stands in for any past it.
 #[inline(always)]
-pub(super) fn four_rows(values: &[f64], width: usize, first: usize) -> [&[f64]; 4] {
+pub(super) fn four_rows<T>(values: &[T], width: usize, first: usize) -> [&[T]; 4] {
     std::array::from_fn(|row| &values[((first + row) * width).min(values.len() - width)..][..width])
 }

@@ -7,7 +7,7 @@ use rademacher_concentration::check;
 
 use super::extent::{Extent, check_norms, norm};
 use super::simd::dot;
-use super::{Gram, Kernel};
+use super::{Gram, Kernel, Spectrum};
 use crate::{Bracket, Class, Points, Projection, Result, SignBlock, Values};
 
 /// The functions `g + b`, where `g` has norm at most `radius` in the Hilbert space of a kernel and
@@ -83,13 +83,23 @@ impl KernelBall {
         self.extent.offset
     }
 
-    /// The Gram matrix on points that the class accepts.
+    /// Up to `count` leading eigenvalues of the Gram matrix, which is not formed: they take 16 n `count`
+    /// bytes, and time of order n `count`².
     ///
     /// # Errors
-    /// If a point is past the bound on the inputs, or as for [`Gram::new`].
-    pub fn gram(self, points: &Points) -> Result<Gram> {
-        check_norms(points.iter().map(|point| norm(2.0, point.iter().copied())), self.input_norm)?;
-        Gram::new(self.kernel, points)
+    /// If a point is past the bound on the inputs, the kernel overflows, `count` is 0, or the eigenvalues
+    /// number over [`Gram::MAX_SPECTRUM_ROWS`] or over 8e7 / n.
+    pub fn spectrum(self, points: &Points, count: usize) -> Result<Spectrum> {
+        Spectrum::new(self.kernel, self.accepted(points)?, count)
+    }
+
+    pub(super) fn gram(self, points: &Points) -> Result<Gram> {
+        Gram::new(self.kernel, self.accepted(points)?)
+    }
+
+    fn accepted(self, points: &Points) -> Result<&Points> {
+        check_norms(points.iter().map(|point| norm(2.0, point.iter().copied())), self.input_norm)
+            .map(|()| points)
     }
 }
 

@@ -52,8 +52,16 @@ impl<'a> Lanczos<'a> {
         coordinates
     }
 
+    /// Grows the space by a few products, to at most `limit`, and tells whether it grew.
+    pub(super) fn grow(&mut self, limit: usize) -> bool {
+        // On few rows a product costs less than the search for a ridge that follows, so more are taken.
+        let between = (self.gram.rows().pow(2) >> 14).clamp(2, 32);
+        let more = (2 + self.steps() / between).min(limit.saturating_sub(self.steps()));
+        (0..more).filter(|_| self.step()).count() > 0
+    }
+
     /// Grows the space by one product, unless the matrix already maps it into itself.
-    pub(super) fn step(&mut self) -> bool {
+    fn step(&mut self) -> bool {
         let column = self.steps();
         let Some(unit) = self.basis.get(column) else { return false };
         let coordinates = self.extend(self.gram.times(unit));

@@ -48,8 +48,8 @@ impl KernelLeastSquares {
     /// matrix and one search, so together they cost little more than the largest alone.
     ///
     /// # Errors
-    /// If there are no radii, one is not between 1e-100 and 1e100, a label is past 1e100 in size, or
-    /// as for [`KernelBall::gram`].
+    /// If there are no radii, one is not between 1e-100 and 1e100, a label is past 1e100 in size, a
+    /// point is past the ball's bound on the inputs, or as for [`Gram::new`].
     pub fn fit_radii(&self, sample: &Labelled, radii: &[f64]) -> Result<Vec<Minimizer<KernelFunction>>> {
         check::non_empty("radii", radii.len())?;
         for &radius in radii {
@@ -136,8 +136,7 @@ impl<'a> Search<'a> {
             let (solution, offset) = penalized(ridge);
             let outside = &self.space.image(&solution)[solution.len()..];
             let converged = dot(outside, outside) <= TOLERANCE * squares;
-            let more = (2 + solution.len() / 32).min(MAX_STEPS.saturating_sub(solution.len()));
-            if converged || (0..more).filter(|_| self.space.step()).count() == 0 {
+            if converged || !self.space.grow(MAX_STEPS) {
                 return (self.space.vector(&solution), offset);
             }
         }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use fearless_simd::{Level, dispatch};
 use rademacher_concentration::check;
 
-use super::extent::{Extent, check_norms, norm};
+use super::extent::{Extent, check_norms, conjugate, norm};
 use super::kernel::four_rows;
 use super::simd::{INNER, LANES, Lanes, add_scaled, dot, sign_strip, tile};
 use super::{Gram, Kernel};
@@ -51,11 +51,6 @@ enum Shape {
 fn largest_axis(axes: &[f64]) -> Result<f64> {
     check::non_empty("semi-axes", axes.len())?;
     axes.iter().try_fold(0.0, |largest, &axis| Ok(check::positive("a semi-axis", axis)?.max(largest)))
-}
-
-/// The `q` with `1/p + 1/q = 1`.
-fn conjugate(p: f64) -> f64 {
-    if p.is_infinite() { 1.0 } else { p / (p - 1.0) }
 }
 
 impl Linear {
@@ -181,10 +176,7 @@ impl OnSample {
             Points::new(features, (0..rows).flat_map(|row| self.columns.feature(row)).collect())
                 .and_then(|points| Gram::new(Kernel::LINEAR, &points))
         };
-        let spectral = gram.map_or(f64::INFINITY, |gram| match gram.rows() {
-            ..=1_000 => gram.eigenvalues().map_or(f64::INFINITY, |values| values[0] * (1.0 + 1e-12)),
-            _ => gram.largest_eigenvalue(),
-        });
+        let spectral = gram.map_or(f64::INFINITY, |gram| gram.largest_eigenvalue());
         // Below p = 2, the Riesz–Thorin theorem interpolates between the two exact cases.
         let share = 2.0 / self.p - 1.0;
         let by_spectrum = if share > 0.0 {

@@ -12,12 +12,15 @@
 //!
 //! The learners are [`KernelLeastSquares`], [`HullLearner`], [`Svm`] and [`Perceptron`].
 
+mod active;
+mod band;
 mod chain;
 mod cholesky;
+mod cut;
 mod dimension;
-mod eigen;
 mod expansion;
 mod extent;
+mod forms;
 mod gram;
 mod hull;
 mod kernel;
@@ -34,6 +37,7 @@ mod simd;
 mod simplex;
 mod smooth;
 mod spectrum;
+mod sturm;
 mod svm;
 #[cfg(test)]
 mod tests;
@@ -54,3 +58,9 @@ pub use smooth::Smooth;
 pub use spectrum::Spectrum;
 pub use svm::Svm;
 pub use variation::Variation;
+
+/// Runs a job of many short parallel steps. If it is `large`, it moves to one of the pool's threads:
+/// from outside, every step would put the caller to sleep and wake it again.
+fn in_pool<T: Send>(large: bool, job: impl FnOnce() -> T + Send) -> T {
+    if large { rayon::scope(|_| job()) } else { job() }
+}

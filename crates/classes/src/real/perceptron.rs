@@ -1,7 +1,5 @@
 //! The kernel perceptron.
 
-use std::num::NonZeroU64;
-
 use super::expansion::consistent_signs;
 use super::kernel::Strips;
 use super::simd::{add_scaled, dot};
@@ -26,21 +24,16 @@ const CACHED_VALUES: usize = 1 << 25;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Perceptron {
-    kernel: Kernel,
-    max_updates: u64,
+    pub(super) kernel: Kernel,
+    pub(super) max_updates: u64,
 }
 
 impl Perceptron {
-    /// The perceptron that gives up, with [`Error::NoSolution`], after 200,000 updates.
+    /// The perceptron that gives up, with [`Error::NoSolution`], after 200,000 updates. Points of norm
+    /// at most R and margin γ need `(R/γ)²` at most.
     #[must_use]
     pub fn new(kernel: Kernel) -> Self {
         Self { kernel, max_updates: 200_000 }
-    }
-
-    /// The same with another limit. Points of norm at most R and margin γ need `(R/γ)²` at most.
-    #[must_use]
-    pub fn with_max_updates(self, max_updates: NonZeroU64) -> Self {
-        Self { max_updates: max_updates.get(), ..self }
     }
 }
 
@@ -57,13 +50,12 @@ impl Learner for Perceptron {
         let (mut next, mut updates) = (0, 0);
         while let Some(row) = (next..rows).chain(0..next).find(|&row| signs[row] * scores[row] <= 0.0) {
             if updates == self.max_updates {
-                let reason = "it still errs after its last update: use a richer kernel or allow more updates";
+                let reason = "it still errs after its last update: use a richer kernel, or the SVM";
                 return Err(Error::NoSolution { method, reason });
             }
             let fresh = cache[row].is_empty();
             if fresh {
-                cache[row] = vec![0.0; strips.padded()];
-                self.kernel.fill([points.row(row)], &strips, &mut cache[row]);
+                cache[row] = self.kernel.row(points.row(row), &strips);
             }
             add_scaled(&mut scores, signs[row], &cache[row]);
             coefficients[row] += signs[row];

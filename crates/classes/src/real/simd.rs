@@ -15,16 +15,48 @@ pub(super) const LANES: usize = 16;
 #[repr(align(64))]
 pub(super) struct Lanes(pub(super) [f64; LANES]);
 
-impl Lanes {
+/// [`LANES`] values in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Wide<S: Simd>(pub(super) [f64x8<S>; 2]);
+
+impl<S: Simd> Wide<S> {
     #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S) -> [f64x8<S>; 2] {
-        [f64x8::from_slice(simd, &self.0[..8]), f64x8::from_slice(simd, &self.0[8..])]
+    pub(super) fn zero(simd: S) -> Self {
+        Self([f64x8::splat(simd, 0.0); 2])
     }
 
     #[inline(always)]
-    pub(super) fn store<S: Simd>(&mut self, [low, high]: [f64x8<S>; 2]) {
-        low.store_slice(&mut self.0[..8]);
-        high.store_slice(&mut self.0[8..]);
+    pub(super) fn load(simd: S, values: &[f64; LANES]) -> Self {
+        Self([f64x8::from_slice(simd, &values[..8]), f64x8::from_slice(simd, &values[8..])])
+    }
+
+    #[inline(always)]
+    pub(super) fn to_array(self) -> [f64; LANES] {
+        let mut out = [0.0; LANES];
+        self.0[0].store_slice(&mut out[..8]);
+        self.0[1].store_slice(&mut out[8..]);
+        out
+    }
+
+    #[inline(always)]
+    pub(super) fn times(self, factor: f64) -> Self {
+        Self([self.0[0] * factor, self.0[1] * factor])
+    }
+
+    #[inline(always)]
+    pub(super) fn add(self, other: Self) -> Self {
+        Self([self.0[0] + other.0[0], self.0[1] + other.0[1]])
+    }
+
+    /// `self + factor · other`.
+    #[inline(always)]
+    pub(super) fn plus(self, factor: f64, other: Self) -> Self {
+        Self([other.0[0].mul_add(factor, self.0[0]), other.0[1].mul_add(factor, self.0[1])])
+    }
+
+    #[inline(always)]
+    pub(super) fn dot(self, other: Self) -> f64 {
+        self.0[0].mul_add(other.0[0], self.0[1] * other.0[1]).reduce_sum()
     }
 }
 
@@ -89,22 +121,40 @@ const TAYLOR: [f64; 14] = {
 /// is a multiple of [`LANES`].
 #[inline(always)]
 pub(super) fn decay<S: Simd>(simd: S, rate: f64, values: &mut [f64]) {
+    // Each term of the series waits for the last, so several vectors go together.
+    let mut groups = values.chunks_exact_mut(4 * S::f64s::LEN);
+    for values in &mut groups {
+        decay_vectors::<S, 4>(simd, rate, values);
+    }
+    for values in groups.into_remainder().chunks_exact_mut(2 * S::f64s::LEN) {
+        decay_vectors::<S, 2>(simd, rate, values);
+    }
+}
+
+#[inline(always)]
+fn decay_vectors<S: Simd, const COUNT: usize>(simd: S, rate: f64, values: &mut [f64]) {
     // Adding this rounds to an integer, and leaves its biased exponent in the lowest bits.
     const SHIFT: f64 = (3_u64 << 51) as f64 + 1023.0;
     const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
     const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;
-    for values in values.chunks_exact_mut(S::f64s::LEN) {
-        let exponent = S::f64s::from_slice(simd, values) * -rate;
+    let (width, zero) = (S::f64s::LEN, S::f64s::splat(simd, 0.0));
+    let (mut rests, mut powers) = ([zero; COUNT], [zero; COUNT]);
+    for index in 0..COUNT {
+        let exponent = S::f64s::from_slice(simd, &values[index * width..][..width]) * -rate;
         let clamped = exponent.max(-700.0);
         let shifted = clamped.mul_add(LOG2_E, SHIFT);
         let twos = shifted - SHIFT;
-        let rest = twos.mul_add(-LN_2_LOW, twos.mul_add(-LN_2_HIGH, clamped));
-        let mut series = S::f64s::splat(simd, TAYLOR[0]);
-        for &term in &TAYLOR[1..] {
-            series = series.mul_add(rest, term);
+        rests[index] = twos.mul_add(-LN_2_LOW, twos.mul_add(-LN_2_HIGH, clamped));
+        powers[index] = exponent.simd_lt(-700.0).select(zero, S::f64s::from_bits(shifted.to_bits() << 52));
+    }
+    let mut series = [S::f64s::splat(simd, TAYLOR[0]); COUNT];
+    for &term in &TAYLOR[1..] {
+        for index in 0..COUNT {
+            series[index] = series[index].mul_add(rests[index], term);
         }
-        let result = series * S::f64s::from_bits(shifted.to_bits() << 52);
-        exponent.simd_lt(-700.0).select(S::f64s::splat(simd, 0.0), result).store_slice(values);
+    }
+    for index in 0..COUNT {
+        (series[index] * powers[index]).store_slice(&mut values[index * width..][..width]);
     }
 }
 

@@ -1,9 +1,19 @@
 //! Newton's method for the best mixture of a few functions under a power loss.
 
+use rayon::prelude::*;
+
 use super::cholesky::Cholesky;
 use super::simd::{add_scaled, dot};
 use super::{Gram, Kernel};
 use crate::{Points, Result};
+
+/// The fewest values that are worth a thread.
+pub(super) const GRAIN: usize = 1 << 15;
+
+/// The inner product of each of `columns` with `weights`.
+pub(super) fn weighted_sums(columns: &[Vec<f64>], weights: &[f64]) -> Vec<f64> {
+    columns.par_iter().with_min_len(GRAIN / weights.len() + 1).map(|column| dot(column, weights)).collect()
+}
 
 /// The loss `(r² + smoothing²)^(q/2)` of a residual `r`. Smoothing keeps its curvature finite.
 #[derive(Clone, Copy)]
@@ -91,7 +101,7 @@ impl<T> Simplex<T> {
         } else {
             let weighted: Vec<f64> = corner.iter().zip(&self.curvature).map(|(a, b)| a * b).collect();
             self.corners.push(corner);
-            self.extend_factor(self.corners.iter().map(|other| dot(other, &weighted)).collect());
+            self.extend_factor(weighted_sums(&self.corners, &weighted));
             self.tags.push(tag);
             self.shares.push(step);
         }
@@ -128,13 +138,19 @@ impl<T> Simplex<T> {
             self.tags.remove(index);
             self.shares.remove(index);
             self.corners.remove(index);
-            self.factor.remove(index);
+            self.factor.remove(&[index]);
         }
     }
 
     fn mix(&self, shares: &[f64]) -> Vec<f64> {
-        let mut out = vec![0.0; self.residuals.len()];
-        self.corners.iter().zip(shares).for_each(|(corner, &share)| add_scaled(&mut out, share, corner));
+        const STRETCH: usize = 512;
+        let (corners, mut out) = (&self.corners, vec![0.0; self.residuals.len()]);
+        let together = GRAIN / (STRETCH * corners.len() + 1) + 1;
+        out.par_chunks_mut(STRETCH).enumerate().with_min_len(together).for_each(|(stretch, out)| {
+            for (corner, &share) in corners.iter().zip(shares) {
+                add_scaled(out, share, &corner[stretch * STRETCH..]);
+            }
+        });
         out
     }
 
@@ -144,8 +160,8 @@ impl<T> Simplex<T> {
         for attempt in 0..30 {
             let slopes = self.slopes();
             let level = dot(&slopes, &self.residuals);
-            let mut change: Vec<f64> =
-                self.corners.iter().map(|corner| level - dot(corner, &slopes)).collect();
+            let mut change = weighted_sums(&self.corners, &slopes);
+            change.iter_mut().for_each(|sum| *sum = level - *sum);
             if change.iter().all(|&descent| descent <= slack) {
                 break;
             }

@@ -9,6 +9,7 @@ use rademacher_concentration::check;
 use rayon::prelude::*;
 
 pub use column::Column;
+pub(crate) use kernel::prefetch;
 pub use projection::Columns;
 
 use crate::sample::check_selection;

@@ -58,11 +58,11 @@ pub fn least_squares(
 /// The same excess risk by [`of_member`](super::of_member), with no random signs.
 ///
 /// By convexity the near-minimisers lie close together, so the eigenvalues of the Gram matrix bound
-/// their average. That falls nearly like 1/n, but from a large constant. It stores one Gram matrix
-/// and takes time of order n².
+/// their average. That falls nearly like 1/n, but from a large constant. It takes 4 kB for each row,
+/// and time of order n.
 ///
 /// # Errors
-/// As [`least_squares`] and [`KernelBall::gram`].
+/// As [`least_squares`] and [`KernelBall::spectrum`].
 pub fn least_squares_local(
     ball: KernelBall,
     sample: &Labelled,
@@ -73,7 +73,7 @@ pub fn least_squares_local(
     let (n, range) = checked(ball, sample, labels, gap)?;
     let predictions = ball.values().range();
     let lipschitz = Loss::SQUARE.lipschitz(predictions, labels).unwrap_or(f64::INFINITY);
-    let shells = BallShells::new(&ball.gram(sample.points())?, LEADING)?;
+    let shells = BallShells::new(ball, sample.points(), LEADING)?;
     let shells = if ball.offset() > 0.0 { shells.with_constants() } else { shells };
     from_spreads(n, range, gap, delta, |slack, _| {
         // Within `slack` of the chosen loss, a predictor is this near to the exact minimiser.

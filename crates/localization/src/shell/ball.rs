@@ -7,19 +7,19 @@
 use std::iter::repeat_n;
 use std::num::NonZeroU64;
 
-use rademacher_classes::real::{Gram, Spectrum};
+use rademacher_classes::real::{Gram, KernelBall, Spectrum};
+use rademacher_classes::{Points, Sample};
 use rademacher_complexity::ellipsoid::{Decay, kernel_local_rademacher_abs};
-use rademacher_concentration::vector::dot;
-use rademacher_concentration::{Result, check, round, search};
+use rademacher_concentration::{Result, check, round};
 
 /// The sets {g : ‖g‖ ≤ radius, Pₙg² ≤ second moment} on one sample.
 ///
 /// ```
-/// # use rademacher_classes::{Points, real::{Gram, Kernel}};
+/// # use rademacher_classes::{Points, real::{Kernel, KernelBall}};
 /// # use rademacher_localization::shell::BallShells;
-/// let gram = Gram::new(Kernel::LINEAR, &Points::line(vec![1.0; 100])?)?;
+/// let (ball, points) = (KernelBall::on_inputs(Kernel::LINEAR, 1.0, 1.0)?, Points::line(vec![1.0; 100])?);
 /// // One direction, cut at a norm of 0.1.
-/// assert!((BallShells::new(&gram, 10)?.average(1.0, 0.01)? - 0.01).abs() < 1e-6);
+/// assert!((BallShells::new(ball, &points, 10)?.average(1.0, 0.01)? - 0.01).abs() < 1e-6);
 /// # Ok::<(), rademacher_localization::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -34,12 +34,12 @@ impl BallShells {
     /// spread evenly over n more, which can only raise the average (see `docs/math/localization.md`).
     ///
     /// # Errors
-    /// As [`Gram::leading_eigenvalues`].
-    pub fn new(gram: &Gram, count: usize) -> Result<Self> {
-        let (n, rows) = (check::non_empty("rows", gram.rows())?, gram.rows() as f64);
-        let leading = gram.leading_eigenvalues(count)?;
-        let rest = (gram.trace() - leading.iter().sum::<f64>()).max(0.0) + 1e-12 * gram.trace();
-        let eigenvalues = leading.into_iter().chain(repeat_n(rest / rows, gram.rows()));
+    /// As [`KernelBall::spectrum`].
+    pub fn new(ball: KernelBall, points: &Points, count: usize) -> Result<Self> {
+        let (n, rows) = (check::non_empty("rows", points.rows())?, points.rows() as f64);
+        let Spectrum { leading, trace } = ball.spectrum(points, count)?;
+        let rest = (trace - leading.iter().sum::<f64>()).max(0.0) + 1e-12 * trace;
+        let eigenvalues = leading.into_iter().chain(repeat_n(rest / rows, points.rows()));
         Ok(Self { n, eigenvalues: eigenvalues.map(|value| value / rows).collect() })
     }
 
@@ -60,29 +60,12 @@ impl BallShells {
     }
 }
 
-/// The exact sup (1/n) Σ wᵢ g(xᵢ) over {g : ‖g‖ ≤ `radius`, Pₙg² ≤ `second_moment`}, from the
-/// spectrum of the Gram matrix.
+/// The exact sup (1/n) Σ wᵢ g(xᵢ) over {g : ‖g‖ ≤ `radius`, Pₙg² ≤ `second_moment`}.
 ///
 /// # Errors
-/// Unless both numbers are above 0 and there is one finite weight for each row.
-pub fn ball_supremum(spectrum: &Spectrum, weights: &[f64], radius: f64, second_moment: f64) -> Result<f64> {
-    check::length("weights", spectrum.values().len(), weights.len())?;
-    check::finite("weights", weights)?;
+/// Unless the second moment is above 0, or as [`Gram::cut_supremum`].
+pub fn ball_supremum(gram: &Gram, weights: &[f64], radius: f64, second_moment: f64) -> Result<f64> {
     let rows = weights.len() as f64;
-    let unit =
-        check::positive("the second moment", second_moment)? / check::positive("the radius", radius)?.powi(2);
-    // Each direction has a squared weight, and the ratio of the two squared semi-axes along it.
-    let direction = |(value, vector): (&f64, &[f64])| {
-        let weight = dot(vector, weights);
-        (weight * weight, (unit * rows / value).clamp(1e-140, 1e140))
-    };
-    let directions: Vec<_> = spectrum.values().iter().zip(spectrum.vectors()).map(direction).collect();
-    let total = |share: f64, term: fn(f64, f64) -> f64| -> f64 {
-        directions.iter().map(|&(square, ratio)| square * term(ratio, share + (1.0 - share) * ratio)).sum()
-    };
-    // The sum is convex in the share. At a share of 1 the ball would not count at all.
-    let share = search::bisect(0.0, 1.0 - 1e-12, |share| {
-        total(share, |ratio, mix| (ratio - 1.0) / (mix * mix)) <= 0.0
-    });
-    Ok(round::up((second_moment * total(share, |_, mix| mix.recip()) / rows).sqrt()))
+    let length = rows.sqrt() * check::positive("the second moment", second_moment)?.sqrt();
+    Ok(round::up(gram.cut_supremum(weights, radius, length)? / rows))
 }

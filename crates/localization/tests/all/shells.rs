@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use rademacher_classes::real::{Gram, Kernel};
+use rademacher_classes::real::{Gram, Kernel, KernelBall};
 use rademacher_classes::{Points, Projection, Range, Stream, Table};
 use rademacher_localization::shell::{BallShells, Shells, ball_supremum};
 
@@ -119,7 +119,7 @@ fn lagrange_multipliers_bracket_the_exact_shell() -> Outcome {
 fn a_cut_ball_matches_a_search_in_the_plane() -> Outcome {
     let mut stream = Stream::new(5, 0);
     let points = Points::new(2, (0..12).flat_map(|_| [stream.normal(), 0.2 * stream.normal()]).collect())?;
-    let spectrum = Gram::new(Kernel::LINEAR, &points)?.spectrum()?;
+    let gram = Gram::new(Kernel::LINEAR, &points)?;
     for (weights, second_moment) in signs(12, 4, 3).iter().zip([1e-3, 0.1, 1.0, 100.0]) {
         let along = |step: u32| {
             let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 50_000.0).sin_cos();
@@ -128,7 +128,7 @@ fn a_cut_ball_matches_a_search_in_the_plane() -> Outcome {
         };
         let searched = (0..50_000).map(along).fold(0.0, f64::max);
         approx::assert_relative_eq!(
-            ball_supremum(&spectrum, weights, 1.5, second_moment)?,
+            ball_supremum(&gram, weights, 1.5, second_moment)?,
             searched,
             max_relative = 1e-3
         );
@@ -139,18 +139,19 @@ fn a_cut_ball_matches_a_search_in_the_plane() -> Outcome {
 #[test]
 fn fewer_eigenvalues_only_raise_the_average_of_a_cut_ball() -> Outcome {
     let mut stream = Stream::new(6, 0);
-    let gram =
-        Gram::new(Kernel::gaussian(1.0)?, &Points::new(2, (0..160).map(|_| stream.normal()).collect())?)?;
-    let spectrum = gram.spectrum()?;
+    let points = Points::new(2, (0..160).map(|_| stream.normal()).collect())?;
+    let ball = KernelBall::new(Kernel::gaussian(1.0)?, 1.0)?;
+    let gram = Gram::new(ball.kernel(), &points)?;
     for second_moment in [1e-4, 1e-2, 1.0] {
         let suprema =
-            signs(80, 100, 3).into_iter().map(|signs| ball_supremum(&spectrum, &signs, 1.0, second_moment));
+            signs(80, 100, 3).into_iter().map(|signs| ball_supremum(&gram, &signs, 1.0, second_moment));
         let simulated = mean(suprema.collect::<Result<Vec<_>, _>>()?.into_iter());
-        let bound = |leading| BallShells::new(&gram, leading)?.average(1.0, second_moment);
+        let bound = |leading| BallShells::new(ball, &points, leading)?.average(1.0, second_moment);
         assert!(simulated <= bound(80)? * 1.02 && bound(80)? < 1.15 * simulated);
         assert!([1, 5, 20, 60].into_iter().all(|leading| bound(leading).ok() >= bound(80).ok()));
         assert!(bound(60)? < 1.05 * bound(80)?);
-        let with_constants = BallShells::new(&gram, 80)?.with_constants().average(1.0, second_moment)?;
+        let with_constants =
+            BallShells::new(ball, &points, 80)?.with_constants().average(1.0, second_moment)?;
         assert!(with_constants.powi(2) >= bound(80)?.powi(2) + 0.999 * second_moment / 80.0);
     }
     Ok(())

@@ -44,7 +44,8 @@ impl<P: fmt::Display> fmt::Display for Sign<P> {
 /// One Gram matrix is held at a time.
 ///
 /// # Errors
-/// If there are no kernels, one is unbounded, a label is not 0 or 1, or as [`KernelBall::gram`].
+/// If there are no kernels, one is unbounded, a label is not 0 or 1, or as
+/// [`KernelLeastSquares::fit_radii`].
 ///
 /// ```
 /// # use rademacher_classes::{Labelled, Points, real::Kernel};

@@ -71,7 +71,7 @@ fn no_mixture_on_a_grid_is_below_the_certified_floor() -> Result<()> {
         assert!(fit.gap <= 1e-9 && fit.loss <= least + 1e-9, "{case} {fit:?}");
         assert_near(mean_loss(&sample, q, |x| fit.predict(x)), fit.loss, 1e-12);
         assert_near(fit.function.terms().iter().map(|(share, _)| share.abs()).sum(), 1.0, 1e-12);
-        let early = HullLearner::new(members, solver.with_max_rounds(1))?.fit(&sample)?;
+        let early = HullLearner::new(members, HullSolver { max_rounds: 1, ..solver })?.fit(&sample)?;
         assert!(early.loss - early.gap <= fit.loss + 1e-12);
     }
     Ok(())
@@ -106,7 +106,7 @@ fn least_squares_over_monotone_functions_is_isotonic_regression() -> Result<()> 
     }
     // A bracketed class holds the constants, so its floor is below their loss.
     let class = Smooth::hoelder(0.1, 0.5, Range::new(0.0, 60.0)?, Range::UNIT)?;
-    let rough = solver.with_max_rounds(100).on_projection(&*class.project(&points)?, &labels)?;
+    let rough = HullSolver { max_rounds: 100, ..solver }.on_projection(&*class.project(&points)?, &labels)?;
     let variance = labels.iter().map(|y| (y - mean(0, 59)).powi(2)).sum::<f64>() / 60.0;
     assert!(rough.gap > 0.0 && rough.loss < variance);
     Ok(())

@@ -10,11 +10,12 @@ fn labelled(points: Points, label: impl FnMut(&[f64]) -> f64) -> Labelled {
 /// The least mean squared error by another route: an eigendecomposition, a search over the ridge for
 /// each offset, and a ternary search over the offset.
 fn least_loss(gram: &Gram, labels: &[f64], radius: f64, offset: f64) -> f64 {
-    let spectrum = gram.spectrum().unwrap();
+    let eigen = dense(gram).symmetric_eigen();
     let parts = |(&value, vector): (&f64, &[f64])| {
         (if value > 1e-12 { value } else { 0.0 }, inner(vector, labels), vector.iter().sum::<f64>())
     };
-    let parts: Vec<_> = spectrum.values().iter().zip(spectrum.vectors()).map(parts).collect();
+    let vectors = eigen.eigenvectors.as_slice().chunks_exact(labels.len());
+    let parts: Vec<_> = eigen.eigenvalues.iter().zip(vectors).map(parts).collect();
     let loss = |b: f64| {
         let terms =
             |ridge: f64| parts.iter().map(move |&(l, y, one)| (l, ((y - b * one) / (l + ridge)).powi(2)));
@@ -22,12 +23,7 @@ fn least_loss(gram: &Gram, labels: &[f64], radius: f64, offset: f64) -> f64 {
         let ridge = rademacher_concentration::search::bisect(1e9, 1e-30, fits);
         terms(ridge).map(|(_, square)| ridge * ridge * square).sum::<f64>() / labels.len() as f64
     };
-    let (mut low, mut high) = (-offset, offset);
-    for _ in 0..50 {
-        let third = (high - low) / 3.0;
-        if loss(low + third) < loss(high - third) { high -= third } else { low += third }
-    }
-    loss(low)
+    loss(least_at(-offset, offset, loss))
 }
 
 #[test]
@@ -97,7 +93,7 @@ fn compressed(
     let kept = sample.select(classifier.support())?;
     let score = classifier.score();
     assert_eq!(learner.fit(&kept)?.score(), score);
-    let image = Gram::new(score.kernel(), kept.points())?.product(score.coefficients())?;
+    let image = Gram::new(score.kernel(), kept.points())?.times(score.coefficients());
     assert_near(score.norm(), inner(&image, score.coefficients()).sqrt(), 1e-7);
     Ok(classifier)
 }
@@ -168,9 +164,9 @@ fn bad_samples_for_kernel_learners_are_refused() -> Result<()> {
         assert!(matches!(Svm::new(kernel).fit(sample), Err(Error::NoSolution { .. })));
         assert!(matches!(Perceptron::new(kernel).fit(sample), Err(Error::NoSolution { .. })));
     }
-    let hasty = Perceptron::new(narrow).with_max_updates(std::num::NonZeroU64::MIN);
+    let hasty = Perceptron { kernel: narrow, max_updates: 1 };
     assert!(matches!(hasty.fit(&bump), Err(Error::NoSolution { .. })));
-    assert!(matches!(Svm::new(narrow).with_max_support(2).fit(&bump), Err(Error::TooLarge { .. })));
+    assert!(matches!(Svm { kernel: narrow, max_support: 2 }.fit(&bump), Err(Error::TooLarge { .. })));
     assert!(matches!(Svm::new(kernel).fit(&sample([0.0; 3], [2.0; 3])?), Err(Error::Parameter { .. })));
     let learner = KernelLeastSquares::new(KernelBall::new(narrow, 1.0)?);
     assert!(matches!(learner.fit_radii(&bump, &[]), Err(Error::Empty { .. })));

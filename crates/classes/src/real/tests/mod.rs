@@ -8,7 +8,9 @@ mod linear;
 mod lines;
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
+use nalgebra::DMatrix;
 
+use crate::real::Gram;
 use crate::{Bracket, Points, Projection, SignBlock, Stream};
 
 /// Points in the cube from −1 to 1. On a coarse grid many of them repeat.
@@ -25,6 +27,19 @@ fn weights(stream: &mut Stream, rows: usize) -> Vec<f64> {
 
 fn inner(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(a, b)| a * b).sum()
+}
+
+fn dense(gram: &Gram) -> DMatrix<f64> {
+    DMatrix::from_fn(gram.rows(), gram.rows(), |row, column| gram.entry(row, column))
+}
+
+/// Where a convex function is least, by ternary search.
+fn least_at(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
+    for _ in 0..70 {
+        let third = (high - low) / 3.0;
+        if function(low + third) < function(high - third) { high -= third } else { low += third }
+    }
+    low
 }
 
 #[track_caller]

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use rayon::prelude::*;
 
-pub(super) use reals::prefetch;
+pub(crate) use reals::prefetch;
 
 use super::{Column, items_per_task};
 use crate::{Bracket, SignBlock};

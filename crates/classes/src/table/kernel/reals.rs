@@ -203,7 +203,7 @@ fn tabulate<S: Simd>(simd: S, rows: &[Lanes<u32>], table: &mut Subsets) {
 }
 
 #[inline(always)]
-pub(in crate::table) fn prefetch<T>(_address: *const T) {
+pub(crate) fn prefetch<T>(_address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
     unsafe {
