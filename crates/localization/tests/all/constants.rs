@@ -285,6 +285,17 @@ fn the_profile_of_one_indicator_has_the_binomial_standard_error() -> Outcome {
 }
 
 #[test]
+fn two_opposite_members_have_a_profile_with_no_noise() -> Outcome {
+    // Both have the mean 1/2, and one is −1 on any single row. So ξ′(r) is 3r up to 1/2, and then 0.
+    let table = Table::from_rows(2, &[-1.0, 2.0, 2.0, -1.0], Range::new(-1.0, 2.0)?)?;
+    let profile = Profile::new(&table, &Population::uniform(table.clone()), count(1), count(20), 1)?;
+    assert_eq!((profile.xi_up_to(0.5).value, profile.xi(0.5).standard_error), (1.5, Some(0.0)));
+    assert_eq!(profile.near_peak(0.25)?, Bracket { lower: 0.375, upper: 0.5 });
+    assert_eq!(profile.near_peak(2.5)?, Bracket { lower: 0.0, upper: 1.5 });
+    Ok(())
+}
+
+#[test]
 fn global_bounds_scale_with_the_reach() -> Outcome {
     // Every |g − y| is at most 2, so the cubic loss is at most 8.
     let (n, y) = (count(1_000_000), price(1.0, 1e6));
