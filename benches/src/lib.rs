@@ -3,6 +3,8 @@
 //! A suite times our library or our command, then a peer or a stated baseline, and reports the
 //! two as one row. `cargo xtask bench` builds the command, sets up the peers and runs the suites.
 
+pub mod limit;
+
 use std::ffi::OsStr;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};

@@ -67,19 +67,19 @@ fn every_item_test_and_experiment_exists() {
         Command::new(env!("CARGO_BIN_EXE_xtask")).args(["reproduce", "--list"]).output().unwrap().stdout;
     let listed = String::from_utf8(listed).unwrap();
     let mut crates = std::collections::BTreeMap::new();
-    let [results, errata] = ["results", "errata"]
+    let [results, errata, choosing] = ["results", "errata", "choosing"]
         .map(|name| std::fs::read_to_string(root().join(format!("docs/{name}.md"))).unwrap());
-    for row in cells(&results) {
-        for item in quoted(row[2]) {
-            let (name, path) = item.split_once("::").unwrap();
-            let known = crates
-                .entry(name)
-                .or_insert_with(|| words(&source(&root().join("crates").join(name).join("src"))));
-            assert!(path.split("::").all(|segment| known.contains(segment)), "no {item}");
-        }
-        for experiment in quoted(row[4]) {
-            assert!(listed.lines().any(|line| line.split(' ').next() == Some(experiment)), "no {experiment}");
-        }
+    let advised =
+        quoted(&choosing).filter(|item| item.starts_with(char::is_lowercase) && item.contains("::"));
+    for item in cells(&results).flat_map(|row| quoted(row[2])).chain(advised) {
+        let (name, path) = item.split_once("::").unwrap();
+        let known = crates
+            .entry(name)
+            .or_insert_with(|| words(&source(&root().join("crates").join(name).join("src"))));
+        assert!(path.split("::").all(|segment| known.contains(segment)), "no {item}");
+    }
+    for experiment in cells(&results).flat_map(|row| quoted(row[4])) {
+        assert!(listed.lines().any(|line| line.split(' ').next() == Some(experiment)), "no {experiment}");
     }
     for test in cells(&results).map(|row| row[3]).chain(cells(&errata).map(|row| row[4])).flat_map(quoted) {
         assert!(everything.contains(&format!("fn {test}(")), "no {test}");

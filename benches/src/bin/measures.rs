@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use anyhow::Result;
-use rademacher_benches::{Cost, library, peer, report, wanted};
+use rademacher_benches::{Cost, library, limit, peer, report, wanted};
 use rademacher_classes::{Column, Range, Stream, Table};
 use rademacher_complexity::cover::{Curve, Norm};
 use rademacher_complexity::ellipsoid::{self, Decay};
@@ -57,7 +57,12 @@ fn compare<T>(
     if wanted(&name) {
         let table = table(shape)?;
         let arguments = [theirs, kind, &rows.to_string(), &members.to_string(), &DRAWS.to_string()];
-        report(&name, time(|| job(&table))?, against, peer("measures.py", arguments)?);
+        let ours = time(|| job(&table))?;
+        report(&name, ours, against, peer("measures.py", arguments)?);
+        if theirs == "gaussian" {
+            let products = limit::multiply_adds((rows * members) as f64 * DRAWS.get() as f64);
+            report(&name, ours, "the machine's limit on multiply-adds", products);
+        }
     }
     Ok(())
 }
