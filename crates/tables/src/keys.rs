@@ -45,7 +45,8 @@ pub(crate) struct Dictionary {
     hasher: DefaultHashBuilder,
     /// The last of `others` asked for. In a sorted file the next is this one or its successor.
     last: usize,
-    seems_sorted: bool,
+    /// How far `last` was from the one before it.
+    step: usize,
 }
 
 impl Dictionary {
@@ -72,10 +73,10 @@ impl Dictionary {
                 return offset;
             }
         }
-        let mut near = self.last..self.others.len().min(self.last + 2);
-        let guess = if self.seems_sorted { near.find(|&other| self.others.get(other) == text) } else { None };
-        let found = guess.unwrap_or_else(|| self.look_up(text));
-        (self.last, self.seems_sorted) = (found, found.wrapping_sub(self.last) < 2);
+        let guess = self.last.wrapping_add(self.step);
+        let is_right = self.step < 2 && guess < self.others.len() && self.others.get(guess) == text;
+        let found = if is_right { guess } else { self.look_up(text) };
+        (self.last, self.step) = (found, found.wrapping_sub(self.last));
         self.run + found
     }
 

@@ -133,8 +133,10 @@ impl Records for Keys {
         let mut record = Vec::new();
         // Taming moves bytes but no line breaks, so the lines pair up.
         for ((start, _), (_, line)) in lines(text).zip(lines(&tamed)) {
-            let object = serde_json::from_slice(line).map_err(invalid_line);
-            object
+            // Checking the line once is quicker than checking each of its strings.
+            str::from_utf8(line)
+                .map_err(|_| Error::new("the line is not text in UTF-8. Save the file in UTF-8"))
+                .and_then(|line| serde_json::from_str(line).map_err(invalid_line))
                 .and_then(|object| self.push(plan, &object, &mut record, batch))
                 .map_err(|error| (start, error))?;
         }
