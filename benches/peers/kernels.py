@@ -73,7 +73,13 @@ def cut(gram: Array, weights: Array) -> object:
     """The unit ball with values of length at most 1/2: the best ellipsoid around it in the eigenbasis."""
     values, vectors = np.linalg.eigh(gram)
     terms = (weights @ vectors) ** 2 * values
-    return optimize.minimize_scalar(lambda t: (terms / (4 * t * values + 1 - t)).sum(), bounds=(0, 1))
+    low, high = np.zeros((len(terms), 1)), np.ones((len(terms), 1))
+    for _ in range(20):
+        middle = (low + high) / 2
+        mix = middle * (4 * values - 1) + 1
+        rises = (terms / (mix * mix) @ (4 * values - 1) < 0)[:, None]
+        low, high = np.where(rises, low, middle), np.where(rises, middle, high)
+    return np.sqrt((terms / mix).sum(axis=1))
 
 
 def hull(x: Array, labels: Array) -> object:
@@ -96,7 +102,7 @@ def prepare(job: str, x: Array, labels: Array, classes: Array) -> Job:
     if job == "eigenvalues":
         return partial(np.linalg.eigvalsh, gaussian(x))
     if job == "cut":
-        return partial(cut, gaussian(x), 2 * classes - 1)
+        return partial(cut, gaussian(x), signs(len(x)))
     jobs: dict[str, Job] = {
         "gaussian": lambda: gaussian(x),
         "laplacian": lambda: laplacian_kernel(x),

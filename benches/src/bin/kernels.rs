@@ -8,7 +8,7 @@ use rademacher_classes::real::{
     Gram, HullLearner, HullSolver, Kernel, KernelBall, KernelLeastSquares, Linear, Monotone, Perceptron,
     Smooth, Svm, Variation,
 };
-use rademacher_classes::{Bracket, Class, Labelled, Learner, Points, Predictor, Range, SignBlock};
+use rademacher_classes::{Bracket, Class, Labelled, Learner, Points, Predictor, Range, SignBlock, Stream};
 
 const DRAWS: usize = 256;
 
@@ -106,9 +106,10 @@ fn matrices() -> Result<()> {
         let gram = Gram::new(case.gaussian, &case.points)?;
         checked(|| gram.eigenvalues(), |_| true)
     })?;
-    compare("cut kernel ball, one draw", [2_000, 10], Against::Peer("cut", "NumPy eigh"), |case| {
-        let (gram, signs) = (Gram::new(case.gaussian, &case.points)?, case.classification.label_signs()?);
-        checked(|| gram.cut_supremum(&signs, 1.0, 0.5), |_| true)
+    compare("cut kernel ball, 256 draws", [2_000, 10], Against::Peer("cut", "NumPy eigh"), |case| {
+        let (gram, mut stream) = (Gram::new(case.gaussian, &case.points)?, Stream::new(1, 0));
+        let signs: Vec<f64> = (0..DRAWS * gram.rows()).map(|_| stream.normal().signum()).collect();
+        checked(|| gram.cut_suprema(&signs, 1.0, 0.5), |_| true)
     })
 }
 

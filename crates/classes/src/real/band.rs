@@ -19,7 +19,12 @@ const ZERO: Block = [Lanes([0.0; LANES]); LANES];
 
 /// The diagonal and the entries beside it. Each of `panels` is a column of blocks from the diagonal
 /// down, and no entry is much above 1. Rows of zeros at the end stay there.
-pub(super) fn tridiagonalize(mut panels: Vec<Vec<Block>>) -> Vec<[f64; 2]> {
+///
+/// Each reflection `I − v v'` is shown in turn to `reflected`, with the first row that it changes.
+pub(super) fn tridiagonalize(
+    mut panels: Vec<Vec<Block>>,
+    mut reflected: impl FnMut(usize, &[f64]),
+) -> Vec<[f64; 2]> {
     let mut band = Band::new(panels.len() * LANES);
     let mut owed = Update { v: vec![ZERO; panels.len()], w: vec![ZERO; panels.len()] };
     while !panels.is_empty() {
@@ -28,11 +33,14 @@ pub(super) fn tridiagonalize(mut panels: Vec<Vec<Block>>) -> Vec<[f64; 2]> {
         let mut panel = panels.remove(0);
         let v = triangulate(&mut panel[1..]);
         band.set(first, panel.as_flattened());
+        for column in 0..LANES {
+            reflected(first + LANES, &v.as_flattened().iter().map(|row| row.0[column]).collect::<Vec<_>>());
+        }
         owed = owed.next(v, &mut panels);
     }
     let mut rows = vec![[0.0; 2]; band.size];
     dispatch!(Level::new(), simd => for (column, row) in rows.iter_mut().enumerate() {
-        *row = band.sweep(simd, column);
+        *row = band.sweep(simd, column, &mut reflected);
     });
     rows
 }
@@ -213,12 +221,18 @@ impl Band {
     /// Clears `column` below its first two entries, which it returns, and chases the bulge that this
     /// makes off the end.
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, column: usize) -> [f64; 2] {
+    fn sweep<S: Simd>(
+        &mut self,
+        simd: S,
+        column: usize,
+        reflected: &mut impl FnMut(usize, &[f64]),
+    ) -> [f64; 2] {
         let diagonal = column * (STRIDE + 1);
         let (image, mut v) = Self::reflect(simd, Wide::load(simd, part(&mut self.entries, diagonal + 1)));
         for first in (column + 1..self.size).step_by(LANES) {
             let (entries, v_lanes) =
                 (&mut self.entries[first * (STRIDE + 1)..][..LANES * STRIDE], v.to_array());
+            reflected(first, &v_lanes);
             // The square on the diagonal has moved one step since the last sweep, and gained a column.
             for row in 0..LANES - 1 {
                 entries[(LANES - 1) * STRIDE + row] = entries[row * STRIDE + LANES - 1];

@@ -62,7 +62,8 @@ impl Gram {
     }
 
     /// The number of rows, and of columns.
-    pub(super) fn rows(&self) -> usize {
+    #[must_use]
+    pub fn rows(&self) -> usize {
         self.diagonal.len()
     }
 

@@ -80,8 +80,8 @@ fn leading_eigenvalues(
 }
 
 impl Gram {
-    /// The most rows for [`eigenvalues`](Self::eigenvalues) and [`cut_supremum`](Self::cut_supremum), which
-    /// may cost n³.
+    /// The most rows for [`eigenvalues`](Self::eigenvalues) and [`cut_suprema`](Self::cut_suprema), which
+    /// cost n³.
     pub const MAX_SPECTRUM_ROWS: usize = 4_000;
 
     /// The eigenvalues, largest first. None is negative.
@@ -89,8 +89,16 @@ impl Gram {
     /// # Errors
     /// [`Error::TooLarge`](crate::Error::TooLarge) past [`MAX_SPECTRUM_ROWS`](Self::MAX_SPECTRUM_ROWS).
     pub fn eigenvalues(&self) -> Result<Vec<f64>> {
+        check::at_most("rows for eigenvalues", self.rows() as u64, Self::MAX_SPECTRUM_ROWS as u64)?;
+        Ok(in_pool(self.rows() > 64, || {
+            let (unit, matrix) = self.tridiagonal(|_, _| {});
+            sturm::eigenvalues(&matrix[..self.rows()]).into_iter().map(|value| unit * value).collect()
+        }))
+    }
+
+    /// A unit, and what [`tridiagonalize`] makes of the matrix in that unit.
+    pub(super) fn tridiagonal(&self, reflected: impl FnMut(usize, &[f64])) -> (f64, Vec<[f64; 2]>) {
         let (rows, blocks) = (self.rows(), self.rows().div_ceil(LANES));
-        check::at_most("rows for eigenvalues", rows as u64, Self::MAX_SPECTRUM_ROWS as u64)?;
         let unit = self.diagonal().iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let panel = |panel: usize| {
             let (first, mut out) = (panel * LANES, vec![[Lanes::default(); LANES]; blocks - panel]);
@@ -105,11 +113,7 @@ impl Gram {
             }
             out
         };
-        let values = in_pool(rows > 64, || {
-            let panels = (0..blocks).into_par_iter().with_min_len(4).map(panel).collect();
-            sturm::eigenvalues(&tridiagonalize(panels)[..rows])
-        });
-        Ok(values.into_iter().map(|value| unit * value).collect())
+        (unit, tridiagonalize((0..blocks).into_par_iter().with_min_len(4).map(panel).collect(), reflected))
     }
 
     /// An upper bound on the largest eigenvalue, at any size and a cost of order n². It is exact on

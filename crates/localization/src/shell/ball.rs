@@ -60,12 +60,13 @@ impl BallShells {
     }
 }
 
-/// The exact sup (1/n) Σ wᵢ g(xᵢ) over {g : ‖g‖ ≤ `radius`, Pₙg² ≤ `second_moment`}.
+/// The exact sup (1/n) Σ wᵢ g(xᵢ) over {g : ‖g‖ ≤ `radius`, Pₙg² ≤ `second_moment`}, for `weights`
+/// given one vector after another.
 ///
 /// # Errors
-/// Unless the second moment is above 0, or as [`Gram::cut_supremum`].
-pub fn ball_supremum(gram: &Gram, weights: &[f64], radius: f64, second_moment: f64) -> Result<f64> {
-    let rows = weights.len() as f64;
+/// Unless the second moment is above 0, or as [`Gram::cut_suprema`].
+pub fn ball_suprema(gram: &Gram, weights: &[f64], radius: f64, second_moment: f64) -> Result<Vec<f64>> {
+    let rows = gram.rows() as f64;
     let length = rows.sqrt() * check::positive("the second moment", second_moment)?.sqrt();
-    Ok(round::up(gram.cut_supremum(weights, radius, length)? / rows))
+    Ok(gram.cut_suprema(weights, radius, length)?.into_iter().map(|sum| round::up(sum / rows)).collect())
 }

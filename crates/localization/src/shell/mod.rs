@@ -19,7 +19,7 @@ use rademacher_classes::{Bracket, Projection, Range, SignBlock};
 use rademacher_complexity::averages::monte_carlo_error;
 use rademacher_concentration::{Delta, Result, check};
 
-pub use ball::{BallShells, ball_supremum};
+pub use ball::{BallShells, ball_suprema};
 use bands::Bands;
 use lagrange::Envelope;
 use listed::Listed;

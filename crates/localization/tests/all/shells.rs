@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rademacher_classes::real::{Gram, Kernel, KernelBall};
 use rademacher_classes::{Points, Projection, Range, Stream, Table};
-use rademacher_localization::shell::{BallShells, Shells, ball_supremum};
+use rademacher_localization::shell::{BallShells, Shells, ball_suprema};
 
 use crate::support::{Outcome, Unlisted, correlation, count, mean, members, random_table, signs};
 
@@ -128,7 +128,7 @@ fn a_cut_ball_matches_a_search_in_the_plane() -> Outcome {
         };
         let searched = (0..50_000).map(along).fold(0.0, f64::max);
         approx::assert_relative_eq!(
-            ball_supremum(&gram, weights, 1.5, second_moment)?,
+            ball_suprema(&gram, weights, 1.5, second_moment)?[0],
             searched,
             max_relative = 1e-3
         );
@@ -143,9 +143,8 @@ fn fewer_eigenvalues_only_raise_the_average_of_a_cut_ball() -> Outcome {
     let ball = KernelBall::new(Kernel::gaussian(1.0)?, 1.0)?;
     let gram = Gram::new(ball.kernel(), &points)?;
     for second_moment in [1e-4, 1e-2, 1.0] {
-        let suprema =
-            signs(80, 100, 3).into_iter().map(|signs| ball_supremum(&gram, &signs, 1.0, second_moment));
-        let simulated = mean(suprema.collect::<Result<Vec<_>, _>>()?.into_iter());
+        let simulated =
+            mean(ball_suprema(&gram, &signs(80, 100, 3).concat(), 1.0, second_moment)?.into_iter());
         let bound = |leading| BallShells::new(ball, &points, leading)?.average(1.0, second_moment);
         assert!(simulated <= bound(80)? * 1.02 && bound(80)? < 1.15 * simulated);
         assert!([1, 5, 20, 60].into_iter().all(|leading| bound(leading).ok() >= bound(80).ok()));

@@ -149,7 +149,11 @@ fn a_cut_ball_has_the_supremum_of_its_best_ellipsoid() -> Result<()> {
                 parts.iter().map(term).sum::<f64>().sqrt()
             };
             let expected = supremum(least_at(0.0, 1.0, supremum));
-            let excess = gram.cut_supremum(&weights, 2.0, length)? - expected;
+            // The vector is the last of 2 to 20, among which is one of zeros.
+            let all = [vec![0.0; rows], vec![1.0; rows * (case as usize % 19)], weights.clone()].concat();
+            let found = gram.cut_suprema(&all, 2.0, length)?;
+            assert_eq!((found.len(), found[0]), (all.len() / rows, 0.0));
+            let excess = found[found.len() - 1] - expected;
             // Along eigenvalues of 0 the allowance for rounding shows, magnified by a square root.
             let rounding = (4.0 * f64::EPSILON * gram.trace() * inner(&weights, &weights)).sqrt();
             let allowed =
@@ -210,9 +214,9 @@ fn bad_kernels_and_samples_are_refused() -> Result<()> {
     let (two, ball) = (many.select(&[0, 1])?, KernelBall::on_inputs(Kernel::LINEAR, 1.0, 1.0)?);
     assert!(matches!(ball.project(&two).err(), Some(Error::OutOfRange { .. })));
     let gram = Gram::new(gaussian, &two)?;
-    assert!(matches!(gram.cut_supremum(&[1.0], 1.0, 1.0), Err(Error::Length { .. })));
-    assert!(matches!(gram.cut_supremum(&[1.0, f64::NAN], 1.0, 1.0), Err(Error::NotFinite { .. })));
-    assert!(matches!(gram.cut_supremum(&[1.0, 1.0], 1.0, 0.0), Err(Error::Parameter { .. })));
+    assert!(matches!(gram.cut_suprema(&[1.0], 1.0, 1.0), Err(Error::Length { .. })));
+    assert!(matches!(gram.cut_suprema(&[1.0, f64::NAN], 1.0, 1.0), Err(Error::NotFinite { .. })));
+    assert!(matches!(gram.cut_suprema(&[1.0, 1.0], 1.0, 0.0), Err(Error::Parameter { .. })));
     assert!(matches!(ball.spectrum(&two, 1), Err(Error::OutOfRange { .. })));
     let ball = KernelBall::new(gaussian, 1.0)?;
     assert!(matches!(ball.spectrum(&two, 0), Err(Error::Empty { .. })));
