@@ -2,8 +2,9 @@
 
 use rademacher_classes::combinatorial::{Describe, Erm, Thresholds};
 use rademacher_classes::compose::{Loss, LossClass};
+use rademacher_classes::real::{HullSolver, Monotone};
 use rademacher_classes::simulate::NoisyThreshold;
-use rademacher_classes::{Class, Learner, Sample, Stream};
+use rademacher_classes::{Class, Learner, Range, Sample, Stream};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let population = NoisyThreshold::new(0.3, 0.1)?.on_grid(10_000.try_into()?)?;
@@ -23,5 +24,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             learned.describe(&["dose"]),
         );
     }
+
+    // With no threshold in mind, least squares over the monotone functions finds the same step.
+    let sample =
+        population.support().select(&population.draw_rows(1_000.try_into()?, &mut Stream::new(2, 0))?)?;
+    let rising = Monotone::new(Range::UNIT);
+    let fit =
+        HullSolver::new(2.0, 1e-9)?.on_projection(&*rising.project(sample.points())?, sample.labels())?;
+    println!("monotone regression: square loss {:.4}, beside the noise's 0.09", fit.loss);
     Ok(())
 }

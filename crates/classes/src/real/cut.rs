@@ -123,7 +123,8 @@ impl Cut<'_> {
             (lost, carried) = (factors[row] * below, part[row] * below);
         }
         for row in (1..part.len()).rev() {
-            part[row - 1] = part[row - 1] - factors[row - 1] * part[row];
+            let carried = factors[row - 1] * part[row];
+            part[row - 1] -= carried;
         }
     }
 

@@ -95,6 +95,21 @@ fn rounding_leaves_tiny_distances_bracketed() -> Result<()> {
 }
 
 #[test]
+fn rounding_moves_chaining_up_and_sudakov_down() -> Result<()> {
+    // Repeating the rows changes no distance, but it makes the table large enough to be rounded.
+    let pair = vectors(10, 2, 100, |u| 0.5 * u);
+    let scaled = |copies: usize| -> Result<_> {
+        let curve =
+            Curve::new(&signed(&pair.iter().map(|member| member.repeat(copies)).collect()), Norm::L2)?;
+        Ok([curve.sudakov()?, curve.chaining()?].map(|bound| bound * (copies as f64).sqrt()))
+    };
+    let ([sudakov, chaining], [lower, upper]) = (scaled(1)?, scaled(1_000)?);
+    assert!((0.999 * sudakov..sudakov).contains(&lower), "{lower} against {sudakov}");
+    assert!((chaining..1.001 * chaining).contains(&upper), "{upper} against {chaining}");
+    Ok(())
+}
+
+#[test]
 fn a_partial_curve_stays_true_at_fine_scales() -> Result<()> {
     let class = vectors(5, 40, 9, |u| u);
     let curve = Curve::partial(&signed(&class), Norm::L2, 12)?;
