@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16, u64x8};
+use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
 use crate::{Cost, library};
 
@@ -39,33 +39,45 @@ pub fn counts(cells: f64) -> Cost {
 /// One load and addition for every 5 rows of 16 columns, in order and from the nearest cache.
 #[must_use]
 pub fn loads(cells: f64) -> Cost {
-    on_every_thread(cells / 80.0, 256, || {
-        dispatch!(Level::new(), simd => {
-            let (entries, mut sums) = ([[u32x16::splat(simd, 1); 8]; 32], [u32x16::splat(simd, 0); 8]);
-            for _ in 0..ROUNDS {
-                for entries in black_box(&entries) {
-                    for lane in 0..8 {
-                        sums[lane] += entries[lane];
-                    }
-                }
+    #[repr(align(64))]
+    struct Entry([u32; 64]);
+
+    #[inline(always)]
+    fn run() {
+        let (entries, mut sums) = ([const { Entry([1; 64]) }; 64], [0_u32; 64]);
+        for _ in 0..ROUNDS {
+            for entry in black_box(&entries) {
+                sums.iter_mut().zip(&entry.0).for_each(|(sum, value)| *sum = sum.wrapping_add(*value));
             }
-            black_box(sums);
-        });
-    })
+        }
+        black_box(sums);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") {
+        #[target_feature(enable = "avx512f")]
+        fn wide() {
+            run();
+        }
+        // SAFETY: the feature was just detected.
+        return on_every_thread(cells / 80.0, 256, || unsafe { wide() });
+    }
+    on_every_thread(cells / 80.0, 256, || dispatch!(Level::new(), _ => run()))
 }
 
 /// So many products added in single precision, on registers.
 #[must_use]
 pub fn multiply_adds(products: f64) -> Cost {
-    on_every_thread(products / 16.0, 256 * 12, || {
-        dispatch!(Level::new(), simd => {
-            let (factor, mut sums) = black_box((f32x16::splat(simd, 0.5), [f32x16::splat(simd, 1.0); 12]));
-            for _ in 0..ROUNDS * 256 {
-                for sum in &mut sums {
-                    *sum = sum.mul_add(factor, factor);
-                }
+    /// Twelve vectors of the processor's own width fit in its registers.
+    #[inline(always)]
+    fn run<S: Simd>(simd: S) {
+        let (factor, mut sums) = black_box((S::f32s::splat(simd, 0.5), [S::f32s::splat(simd, 1.0); 12]));
+        for _ in 0..ROUNDS * 4_096 / S::f32s::LEN {
+            for sum in &mut sums {
+                *sum = sum.mul_add(factor, factor);
             }
-            black_box(sums);
-        });
-    })
+        }
+        black_box(sums);
+    }
+    on_every_thread(products / 16.0, 256 * 12, || dispatch!(Level::new(), simd => run(simd)))
 }

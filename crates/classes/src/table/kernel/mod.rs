@@ -5,16 +5,17 @@
 
 mod bits;
 mod reals;
+mod subsets;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 use std::borrow::Borrow;
 use std::sync::OnceLock;
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use rayon::prelude::*;
-
-pub(crate) use reals::prefetch;
 
 use super::{Column, items_per_task};
 use crate::{Bracket, SignBlock};
@@ -136,4 +137,13 @@ impl Kernel {
 fn pack(columns: &[impl Borrow<Column>]) -> Panel {
     let columns: [&Column; LANES] = std::array::from_fn(|lane| columns[lane.min(columns.len() - 1)].borrow());
     bits::Panel::new(columns).map_or_else(|| Panel::Reals(reals::Panel::new(columns)), Panel::Bits)
+}
+
+#[inline(always)]
+pub(crate) fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
+    }
 }

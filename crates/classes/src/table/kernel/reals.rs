@@ -1,20 +1,12 @@
 //! The kernel for real columns, by tables of subset sums.
 //!
-//! Values are rounded to whole steps, at least 2^20 to the panel's span. The sums of all 32
-//! subsets of five rows are tabulated once, and each draw then adds five rows with one load.
+//! Values are rounded to whole steps, at least 2^20 to the panel's span.
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 
+use super::subsets::{self, PASS, Subsets, TABLES, THIRD};
 use super::{Column, LANES, Lanes, SignBlock, Sums, TILE, WHOLE};
 
-/// The number of rows in one table of subset sums.
-const GROUP: usize = 5;
-/// The number of tables in use together: 24 kB, which fits any first-level cache.
-const TABLES: usize = 12;
-/// The number of rows in one pass over the draws.
-const PASS: usize = GROUP * TABLES;
-/// The last pass may be one or two thirds as long.
-const THIRD: usize = PASS / 3;
 /// The number of rows whose sums are held in 32 bits.
 const STRETCH: usize = 64 * PASS;
 
@@ -29,12 +21,6 @@ pub(super) struct Panel {
     /// The most that rounding can move a signed sum.
     pub(super) error: f64,
 }
-
-/// The sums of every subset of a group of rows. It is flat, so that an entry's address is one
-/// shift and one mask away from the signs.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Subsets([u32; LANES << GROUP]);
 
 /// One block of draws in the order that the kernel reads it, and the kernel's scratch space.
 pub(super) struct Workspace {
@@ -67,7 +53,7 @@ impl Workspace {
             subsets,
             sums: vec![Lanes::default(); draws.next_multiple_of(TILE)],
             carried: vec![Lanes::default(); draws],
-            tables: Box::new([Subsets([0; LANES << GROUP]); TABLES]),
+            tables: Box::new([Subsets([0; _]); TABLES]),
         }
     }
 }
@@ -119,16 +105,8 @@ impl Panel {
         mut take: impl FnMut(usize, Sums<S>),
     ) {
         let Workspace { subsets, sums, carried, tables } = workspace;
-        let mut subsets = subsets.chunks_exact(sums.len().max(1));
         for (index, stretch) in self.steps.chunks(STRETCH).enumerate() {
-            sums.fill(Lanes::default());
-            for (rows, subsets) in stretch.chunks(PASS).zip(&mut subsets) {
-                match rows.len() / THIRD {
-                    1 => pass::<S, { TABLES / 3 }>(simd, rows, subsets, tables, sums),
-                    2 => pass::<S, { 2 * TABLES / 3 }>(simd, rows, subsets, tables, sums),
-                    _ => pass::<S, TABLES>(simd, rows, subsets, tables, sums),
-                }
-            }
+            subsets::add_up(simd, stretch, &subsets[index * STRETCH / PASS * sums.len()..], tables, sums);
             let is_last = (index + 1) * STRETCH >= self.steps.len();
             for (draw, ((carried, sum), signs)) in carried.iter_mut().zip(&*sums).zip(sign_totals).enumerate()
             {
@@ -151,62 +129,5 @@ impl Panel {
                 }
             }
         }
-    }
-}
-
-/// Adds to each draw's sum its subset of `rows`, which fill `USED` tables.
-#[inline(always)]
-fn pass<S: Simd, const USED: usize>(
-    simd: S,
-    rows: &[Lanes<u32>],
-    subsets: &[u64],
-    tables: &mut [Subsets; TABLES],
-    sums: &mut [Lanes<u32>],
-) {
-    for (table, rows) in tables.iter_mut().zip(rows.chunks_exact(GROUP)) {
-        tabulate(simd, rows, table);
-    }
-    // The next pass's rows arrive while this one runs.
-    let mut coming = rows.as_ptr_range().end;
-    for (sums, subsets) in sums.as_chunks_mut::<TILE>().0.iter_mut().zip(subsets.as_chunks::<TILE>().0) {
-        prefetch(coming);
-        coming = coming.wrapping_add(1);
-        let mut vectors = [u32x16::splat(simd, 0); TILE];
-        for (index, table) in tables[..USED].iter().enumerate() {
-            for draw in 0..TILE {
-                let entry = (subsets[draw] >> (index * GROUP)) as usize & ((LANES << GROUP) - LANES);
-                vectors[draw] += u32x16::from_slice(simd, &table.0[entry..][..LANES]);
-            }
-        }
-        for (sum, vector) in sums.iter_mut().zip(vectors) {
-            (vector + u32x16::from_slice(simd, &sum.0)).store_slice(&mut sum.0);
-        }
-    }
-}
-
-/// Writes the sum of every subset of five rows.
-#[inline(always)]
-fn tabulate<S: Simd>(simd: S, rows: &[Lanes<u32>], table: &mut Subsets) {
-    let none = u32x16::splat(simd, 0);
-    let mut vectors = [none; GROUP];
-    for (vector, row) in vectors.iter_mut().zip(rows) {
-        *vector = u32x16::from_slice(simd, &row.0);
-    }
-    let [a, b, c, d, e] = vectors;
-    for (entries, high) in table.0.chunks_exact_mut(8 * LANES).zip([none, d, e, d + e]) {
-        for (entry, low) in
-            entries.chunks_exact_mut(LANES).zip([none, a, b, a + b, c, a + c, b + c, a + b + c])
-        {
-            (high + low).store_slice(entry);
-        }
-    }
-}
-
-#[inline(always)]
-pub(crate) fn prefetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
     }
 }
