@@ -1,7 +1,7 @@
 //! The quadratic forms of a Gram matrix under many draws of signs.
 //!
-//! The 16 signed sums of four rows are tabulated and shared by the draws, so one addition does the
-//! work of four multiplications. A set bit negates here, which changes no form.
+//! The signed sums of four rows are tabulated and shared by the draws, so one addition does the work
+//! of four multiplications. A set bit negates here, which changes no form.
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*, u64x8};
 use rayon::prelude::*;
@@ -14,8 +14,9 @@ use crate::table::prefetch;
 /// The rows or columns under one word of signs.
 const WORD: usize = 64;
 
-/// The sum of four rows under every pattern of signs, on a [`WORD`] of columns.
-type Table = [[Lanes; WORD / LANES]; 16];
+/// The sum of four rows on a [`WORD`] of columns, under each pattern of signs that keeps the last
+/// row's. The other patterns give the negatives of these.
+type Table = [[Lanes; WORD / LANES]; 8];
 
 impl Gram {
     /// `s'Ks` for each draw of signs.
@@ -34,7 +35,7 @@ impl Gram {
     fn band_forms<S: Simd>(&self, simd: S, signs: &SignBlock, band: usize) -> Vec<f64> {
         let words: Vec<&[u64]> = (0..signs.draws()).map(|draw| signs.words(draw)).collect();
         let mut sums = vec![Lanes::default(); signs.draws()];
-        // These take 32 kB, and so stay in the first cache.
+        // These take 16 kB, and so stay in the first cache.
         let mut tables = [Table::default(); LANES / 4];
         for top in (band * WORD..self.rows().min((band + 1) * WORD)).step_by(LANES) {
             let rows: [_; LANES] = std::array::from_fn(|row| match top + row {
@@ -50,15 +51,23 @@ impl Gram {
                 }
                 for (sum, words) in sums.iter_mut().zip(&words) {
                     ahead.by_ref().take(each).for_each(|value| prefetch(value));
-                    let pick = |table: usize| {
-                        &tables[table][(words[band] >> (top % WORD) >> (4 * table)) as usize % 16]
+                    let patterns = words[band] >> (top % WORD);
+                    // All ones where a table's last row is negated.
+                    let flip = |table: usize| (patterns >> (4 * table + 3) & 1).wrapping_neg();
+                    let pick =
+                        |table: usize| &tables[table][((patterns >> (4 * table)) ^ flip(table)) as usize % 8];
+                    let relative = |to: usize, table: usize| {
+                        f64::from_bits(1.0_f64.to_bits() | (flip(to) ^ flip(table)) << 63)
                     };
                     let [a, b, c, d] = [pick(0), pick(1), pick(2), pick(3)];
-                    let (mut total, bits) = (Wide::load(simd, &sum.0), u64x8::splat(simd, words[word]));
+                    let (mut total, bits) =
+                        (Wide::load(simd, &sum.0), u64x8::splat(simd, words[word] ^ flip(0)));
                     for strip in 0..WORD / LANES {
-                        let first = Wide::load(simd, &a[strip].0).add(Wide::load(simd, &b[strip].0));
-                        let Wide([low, high]) =
-                            first.add(Wide::load(simd, &c[strip].0).add(Wide::load(simd, &d[strip].0)));
+                        let first =
+                            Wide::load(simd, &a[strip].0).plus(relative(0, 1), Wide::load(simd, &b[strip].0));
+                        let second =
+                            Wide::load(simd, &c[strip].0).plus(relative(2, 3), Wide::load(simd, &d[strip].0));
+                        let Wide([low, high]) = first.plus(relative(0, 2), second);
                         total = total.add(Wide([
                             signed(simd, low, bits, strip * LANES),
                             signed(simd, high, bits, strip * LANES + 8),

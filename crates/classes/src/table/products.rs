@@ -1,5 +1,7 @@
 //! The largest weighted sum of a table's columns, by products in single precision.
 
+use std::hint::black_box;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
@@ -33,7 +35,7 @@ impl Table {
         };
         let totals: Vec<(f64, f64)> = weights.par_chunks_exact(rows).map(totals).collect();
         let strip = |(weights, totals): (&[f64], &[(f64, f64)])| {
-            let mut strip = vec![Lanes::default(); rows];
+            let mut strip = vec![Lanes::default(); rows.next_multiple_of(RUN)];
             for (first, strip) in (0..).step_by(RUN).zip(strip.chunks_mut(RUN)) {
                 for (lane, (weights, (_, size))) in weights.chunks_exact(rows).zip(totals).enumerate() {
                     let scale = size.recip();
@@ -83,7 +85,7 @@ fn largest<S: Simd>(
         let next = rows.min(top + BLOCK)..rows.min(top + 2 * BLOCK);
         let mut coming = columns.iter().filter_map(Column::reals).map(|values| &values[next.clone()]);
         for (strip, sums) in strips.iter().zip(sums.chunks_exact_mut(padded)) {
-            for (run, strip) in strip[top..top + count].chunks(RUN).enumerate() {
+            for (run, strip) in strip[top..].as_chunks().0.iter().take(BLOCK / RUN).enumerate() {
                 for (values, sums) in block.as_chunks::<TILE>().0.iter().zip(sums.as_chunks_mut().0) {
                     add_tile(
                         simd,
@@ -109,11 +111,11 @@ fn add_tile<S: Simd>(
     simd: S,
     columns: &[[f32; BLOCK + 16]; TILE],
     first: usize,
-    strip: &[Lanes],
+    strip: &[Lanes; RUN],
     coming: *const f64,
     out: &mut [[f64; LANES]; TILE],
 ) {
-    assert!(first <= BLOCK - RUN && strip.len() <= RUN);
+    assert!(first <= BLOCK - RUN);
     let (width, mut products) = (S::f32s::LEN, [[0.0; LANES]; TILE]);
     for part in 0..LANES / (2 * width) {
         let starts = [2 * part * width, (2 * part + 1) * width];
@@ -134,7 +136,8 @@ fn add_tile<S: Simd>(
             }
         }
     }
-    for (out, &product) in out.as_flattened_mut().iter_mut().zip(products.as_flattened()) {
+    // Fused with the widening below, the loop above would run out of registers on AVX2.
+    for (out, &product) in out.as_flattened_mut().iter_mut().zip(black_box(&products).as_flattened()) {
         *out += f64::from(product);
     }
 }
