@@ -153,3 +153,24 @@ fn the_series_is_within_its_stated_error() {
         assert!(1e-3 * error < missed && missed <= error, "{missed} of {error}");
     }
 }
+
+#[test]
+fn a_series_used_past_its_design_errs_on_the_safe_side() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    let mut loosest = 0.0_f64;
+    for kind in [0, 1, 2] {
+        let values = hard_sample(kind, 20_000, &mut random);
+        let (summary, mean) = (summary(&values, 0.05), values.iter().sum::<f64>() / 2e4);
+        for level in (1..60).map(|step| mean + 0.004 * f64::from(step)).filter(|&level| level < 0.99) {
+            let group = |value: f64| Group { value: value - level, count: 1.0 };
+            let all: Vec<_> = values.iter().copied().map(group).collect();
+            let bulk = summary.bulk.as_ref().unwrap();
+            assert_eq!(bulk.count, 2e4);
+            let short = integral::ln_tail(&[group(1.0)], Some(&bulk.shifted(level)), 1.0 - level);
+            let full = integral::ln_tail(&[all, vec![group(1.0)]].concat(), None, 1.0 - level);
+            assert!(short >= full - 1e-7, "kind {kind}, level {level}: {short} against {full}");
+            loosest = loosest.max(if short < 0.0 { short - full } else { 0.0 });
+        }
+    }
+    assert!(loosest > 0.01, "the series never erred: {loosest}");
+}

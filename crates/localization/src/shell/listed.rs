@@ -106,3 +106,22 @@ fn total_of_maxima(rows: &[(&[f64], f64, f64)]) -> f64 {
     }
     totals.iter().sum()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_error_of_the_sums_widens_every_shell() {
+        let one_member = |mean: f64| {
+            let each = vec![Band { least: mean, most: mean, square: 1.0 }];
+            Listed::new(Bands { each, maxima: vec![0.75], error: 0.25 }, 1)
+        };
+        // The member is inside the shell, above it, and below it.
+        for (mean, high, scale) in [(0.25, 0.5, 1.0), (1.0, 0.5, 0.5), (-1.0, 0.5, 0.5)] {
+            let (shells, low) = (one_member(mean), -high);
+            assert!(shells.upper(low, high).average >= scale, "{mean}");
+            assert_eq!(shells.lower(low, high), scale * 0.5, "{mean}");
+        }
+    }
+}
