@@ -192,9 +192,12 @@ mod tests {
     #[test]
     fn every_instruction_set_agrees_with_plain_sums() {
         let best = Level::new();
-        let mut levels = vec![best, Level::baseline()];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(best.as_avx2().map(Level::Avx2));
+        let levels = [
+            best,
+            Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            best.as_avx2().map_or(best, Level::Avx2),
+        ];
         for rows in [1, 31, 33, 513, 8_193, 33_000] {
             // The first two members are as far apart as can be, which fills the accumulators.
             let mut stream = Stream::new(rows as u64, 0);
