@@ -10,9 +10,12 @@ from collections.abc import Callable
 
 
 def best_time(job: Callable[[], object]) -> float:
-    """The best of the runs that fit in a second, and of three unless they take over five."""
+    """The best of the runs that fit in a second, and of three unless two take over five.
+
+    There are always two, because the first may find its file on disk and not in memory.
+    """
     best, runs, start = math.inf, 0, time.perf_counter()
-    while time.perf_counter() - start < (5 if runs < 3 else 1):
+    while runs < 2 or time.perf_counter() - start < (5 if runs < 3 else 1):
         before = time.perf_counter()
         job()
         best = min(best, time.perf_counter() - before)

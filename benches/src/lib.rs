@@ -38,12 +38,12 @@ impl Cost {
 }
 
 /// Times a library call: the best of as many runs as fit in a third of a second, and of at
-/// least three unless they take over two seconds.
+/// least three unless two take over two seconds.
 pub fn library<T>(mut job: impl FnMut() -> T) -> Cost {
     HEAP.reset_peak_usage();
     let (before, start) = (HEAP.current_usage(), Instant::now());
     let (mut seconds, mut runs) = (f64::INFINITY, 0);
-    while start.elapsed().as_secs_f64() < if runs < 3 { 2.0 } else { 0.33 } {
+    while runs < 2 || start.elapsed().as_secs_f64() < if runs < 3 { 2.0 } else { 0.33 } {
         let run = Instant::now();
         black_box(job());
         seconds = seconds.min(run.elapsed().as_secs_f64());

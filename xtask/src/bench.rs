@@ -38,13 +38,9 @@ impl Row {
 
     fn line(&self) -> String {
         let (ours, theirs) = (duration(self.seconds), duration(self.their_seconds));
-        let megabytes = self.peak_bytes / 1e6;
-        format!(
-            "| {} | {ours} | {megabytes:.0} | {} | {theirs} | {:.1} |",
-            self.job,
-            self.against,
-            self.ratio()
-        )
+        let (megabytes, ratio) = (self.peak_bytes / 1e6, self.ratio());
+        let places = usize::from(ratio < 100.0) + usize::from(ratio < 2.0);
+        format!("| {} | {ours} | {megabytes:.0} | {} | {theirs} | {ratio:.places$} |", self.job, self.against)
     }
 }
 
