@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod checksum;
 mod ci;
 mod experiments;
 mod package;

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
-use sha2::{Digest, Sha256};
 
+use crate::checksum::sha256;
 use crate::shell::{self, cargo, root, target};
 
 const STACK: [&str; 5] = ["concentration", "classes", "complexity", "subclass", "localization"];
@@ -56,7 +56,7 @@ fn publish(registry: &Path) -> Result<()> {
     for name in libraries.chain(["rademacher".to_owned()]) {
         let archive = target().join(format!("package/{name}-{VERSION}.crate"));
         shell::run(Command::new("tar").arg("-xzf").arg(&archive).arg("-C").arg(registry))?;
-        let checksum = serde_json::json!({ "files": {}, "package": format!("{:x}", Sha256::digest(fs::read(archive)?)) });
+        let checksum = serde_json::json!({ "files": {}, "package": sha256(fs::read(archive)?) });
         fs::write(registry.join(format!("{name}-{VERSION}/.cargo-checksum.json")), checksum.to_string())?;
     }
     Ok(())

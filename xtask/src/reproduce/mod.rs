@@ -12,8 +12,8 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rademacher_charts::Chart;
 use serde_json::{Map, Value, json};
-use sha2::{Digest, Sha256};
 
+use crate::checksum::sha256;
 use crate::experiments::PARTS;
 use crate::shell;
 pub(crate) use experiment::{Experiment, Notebook};
@@ -135,7 +135,7 @@ fn run_one(part: &'static str, experiment: &'static Experiment, quick: bool, out
         for (extension, bytes) in [("csv", csv(&figure.chart)?.as_slice()), ("svg", svg.as_bytes())] {
             let name = format!("{stem}.{extension}");
             std::fs::write(out.join(&name), bytes).with_context(|| format!("cannot write {name}"))?;
-            checksums.insert(name, format!("{:x}", Sha256::digest(bytes)).into());
+            checksums.insert(name, sha256(bytes).into());
         }
         drawings.push((stem, svg));
     }
@@ -174,7 +174,7 @@ fn manifest(runs: &[Run], quick: bool) -> Value {
             "rademacher": env!("CARGO_PKG_VERSION"),
             "commit": ask("git", &["describe", "--always", "--dirty"]),
             "rustc": ask("rustc", &["--version"]),
-            "lock_sha256": format!("{:x}", Sha256::digest(include_bytes!("../../../Cargo.lock"))),
+            "lock_sha256": sha256(include_bytes!("../../../Cargo.lock")),
         },
         "quick": quick,
         "experiments": runs.iter().map(entry).collect::<Vec<_>>(),

@@ -69,9 +69,7 @@ impl Argmax for Intervals {
             _ => between(values[group - 1], values[group]),
         };
         let switches = runs.best(weights).1;
-        Ok(IntervalUnion {
-            intervals: switches.chunks_exact(2).map(|run| [end(run[0]), end(run[1])]).collect(),
-        })
+        Ok(IntervalUnion { intervals: switches.as_chunks().0.iter().map(|run| run.map(end)).collect() })
     }
 }
 

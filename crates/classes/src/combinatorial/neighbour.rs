@@ -180,7 +180,7 @@ fn nearest<S: Simd>(simd: S, blocks: &[[f64; BLOCK]], point: &[f64]) -> f64 {
     for block in blocks.chunks_exact(point.len()) {
         let mut sums = [f64x8::splat(simd, 0.0); BLOCK / 8];
         for (lanes, &value) in block.iter().zip(point) {
-            for (sum, lanes) in sums.iter_mut().zip(lanes.chunks_exact(8)) {
+            for (sum, lanes) in sums.iter_mut().zip(lanes.as_chunks::<8>().0) {
                 let gap = f64x8::from_slice(simd, lanes) - f64x8::splat(simd, value);
                 *sum += gap * gap;
             }

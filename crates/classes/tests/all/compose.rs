@@ -1,5 +1,7 @@
 //! Losses and wrappers, against their members listed by hand.
 
+use std::assert_matches;
+
 use approx::assert_abs_diff_eq;
 use rademacher_classes::combinatorial::{Intervals, Stump, Stumps, Thresholds};
 use rademacher_classes::compose::{
@@ -130,8 +132,8 @@ fn a_loss_class_with_no_exact_supremum_points_to_contraction() -> Result<()> {
     let sample = Labelled::new(Points::line(vec![1.0])?, vec![1.0])?;
     let error =
         LossClass::new(ConvexHull(Thresholds), Loss::SQUARE, Range::UNIT)?.project(&sample).err().unwrap();
-    assert!(matches!(error, Error::Unsupported { needs, .. } if needs.contains("contraction")));
-    assert!(matches!(LossClass::zero_one(ConvexHull(Thresholds)), Err(Error::Unsupported { .. })));
+    assert_matches!(error, Error::Unsupported { needs, .. } if needs.contains("contraction"));
+    assert_matches!(LossClass::zero_one(ConvexHull(Thresholds)), Err(Error::Unsupported { .. }));
     Ok(())
 }
 

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use num_complex::Complex64;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -115,15 +117,15 @@ fn repeating_a_summary_is_repeating_the_sample() {
 #[test]
 fn bad_samples_are_refused_with_their_row() {
     let delta = Delta::new(0.05).unwrap();
-    assert!(matches!(upper(&[], Range::UNIT, delta), Err(crate::Error::Empty { .. })));
+    assert_matches!(upper(&[], Range::UNIT, delta), Err(crate::Error::Empty { .. }));
     for bad in [f64::NAN, f64::INFINITY, 1.5, -0.1] {
         let mut values = vec![0.5; 3_000];
         values[2_000] = bad;
         for bound in [upper, lower] {
-            assert!(matches!(
+            assert_matches!(
                 bound(&values, Range::UNIT, delta),
                 Err(crate::Error::OutOfRange { row: 2_000, .. })
-            ));
+            );
         }
     }
 }

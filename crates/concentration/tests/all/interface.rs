@@ -1,5 +1,7 @@
 //! The three directions agree, at any scale, and bad input is refused.
 
+use std::assert_matches;
+
 use rademacher_concentration::{Delta, Error, Inequality, Range, Result, self_bounding, talagrand};
 
 use crate::laws::{delta, size};
@@ -83,7 +85,7 @@ fn bad_arguments_are_refused() -> Result<()> {
         assert_eq!(self_bounding::value_upper(1.0, bad, delta(0.1)), f64::INFINITY);
     }
     assert_eq!(talagrand::upper(size(9), f64::NAN, 0.1, 1.0, delta(0.1)), f64::INFINITY);
-    assert!(matches!(Inequality::markov(1.0)?.sample_size(1.0, delta(0.1)), Err(Error::NoSolution { .. })));
+    assert_matches!(Inequality::markov(1.0)?.sample_size(1.0, delta(0.1)), Err(Error::NoSolution { .. }));
     assert!(Inequality::hypergeometric(5, 6).is_err() && Inequality::bounded_differences_of(&[]).is_err());
     Ok(())
 }

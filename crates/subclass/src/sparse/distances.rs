@@ -32,7 +32,7 @@ impl Blocks {
     pub(super) fn distances<S: Simd>(&self, simd: S, point: &[f64], index: usize) -> [f32; BLOCK] {
         let mut sums = [f32x16::splat(simd, 0.0); BLOCK / 16];
         for (lanes, &value) in self.0[index * point.len()..].iter().zip(point) {
-            for (sum, lanes) in sums.iter_mut().zip(lanes.chunks_exact(16)) {
+            for (sum, lanes) in sums.iter_mut().zip(lanes.as_chunks::<16>().0) {
                 let gap = f32x16::from_slice(simd, lanes) - f32x16::splat(simd, value as f32);
                 *sum += gap * gap;
             }

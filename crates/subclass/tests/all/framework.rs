@@ -63,7 +63,7 @@ fn a_data_dependent_class_treated_as_fixed_fails_and_the_subclass_bound_holds() 
         let mut stream = Stream::new(1, trial);
         let mut points: Vec<f64> = (0..200).map(|_| stream.uniform()).chain([0.0, 1.0]).collect();
         points.sort_by(f64::total_cmp);
-        points.windows(2).map(|ends| ends[1] - ends[0]).fold(0.0, f64::max)
+        points.array_windows().map(|[low, high]| high - low).fold(0.0, f64::max)
     };
     let risks: Vec<f64> = (0..2_000).map(longest_gap).collect();
     assert!(risks.iter().filter(|&&risk| !as_fixed.covers(risk)).count() > 1_980);

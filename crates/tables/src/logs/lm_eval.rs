@@ -37,7 +37,7 @@ pub(crate) fn recognises(first: &Object<'_>) -> bool {
 
 /// The task in the name of a file of samples.
 pub(crate) fn task_of(path: &Path) -> Option<&str> {
-    let name = path.file_name()?.to_str()?.strip_prefix("samples_")?.strip_suffix(".jsonl")?;
+    let name = path.file_name()?.to_str()?.strip_circumfix("samples_", ".jsonl")?;
     let is_time = |text: &str| text.starts_with(|first: char| first.is_ascii_digit()) && text.contains('-');
     Some(name.rsplit_once('_').filter(|(_, time)| is_time(time)).map_or(name, |(task, _)| task))
 }

@@ -1,5 +1,6 @@
 //! One column of one row group, whatever its physical type.
 
+use core::fmt::NumBuffer;
 use std::io::Write;
 
 use npyz::half::f16;
@@ -79,7 +80,7 @@ impl<'a> Column<'a> {
                 match item {
                     Item::Null => texts.push(b""),
                     Item::Text(text) => texts.push(text.trim_ascii()),
-                    Item::Whole(number) => texts.push(itoa::Buffer::new().format(number).as_bytes()),
+                    Item::Whole(number) => texts.push(number.format_into(&mut NumBuffer::new()).as_bytes()),
                     Item::Real(number) => {
                         write!(spelled, "{number}")?;
                         texts.push(&spelled);

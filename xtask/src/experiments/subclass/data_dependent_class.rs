@@ -31,7 +31,7 @@ fn run(book: &mut Notebook) -> Result<()> {
             let mut stream = Stream::new(seed, 0);
             let mut points: Vec<f64> = (0..rows).map(|_| stream.uniform()).chain([0.0, 1.0]).collect();
             points.sort_unstable_by(f64::total_cmp);
-            Ok(points.windows(2).map(|ends| ends[1] - ends[0]).fold(0.0, f64::max))
+            Ok(points.array_windows().map(|[low, high]| high - low).fold(0.0, f64::max))
         })?;
         let (n, x) = (rows.try_into()?, rows as f64);
         let bounds =

@@ -150,7 +150,7 @@ fn add_lanes<const USED: usize>(rows: &[(Places, i32)], histograms: &mut [i32]) 
 #[inline(always)]
 fn both_sides<S: Simd>(simd: S, low: &[i32], all: &[i32]) -> [[i32; LANES]; 2] {
     let mut sides = [Prefixes::new(simd); 2];
-    for (low, all) in low.chunks_exact(2 * LANES).zip(all.chunks_exact(2 * LANES)) {
+    for (low, all) in low.as_chunks::<{ 2 * LANES }>().0.iter().zip(all.as_chunks::<{ 2 * LANES }>().0) {
         let positive = i32x16::from_slice(simd, &low[..LANES]);
         let negative = i32x16::from_slice(simd, &low[LANES..]);
         sides[0].push(positive, negative);

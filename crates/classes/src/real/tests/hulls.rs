@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::fmt;
 
 use super::*;
@@ -115,14 +116,14 @@ fn least_squares_over_monotone_functions_is_isotonic_regression() -> Result<()> 
 #[test]
 fn bad_hull_problems_are_refused() -> Result<()> {
     for (q, tolerance) in [(0.5, 1e-6), (f64::NAN, 1e-6), (2.0, 0.0)] {
-        assert!(matches!(HullSolver::new(q, tolerance), Err(Error::Parameter { .. })));
+        assert_matches!(HullSolver::new(q, tolerance), Err(Error::Parameter { .. }));
     }
     let (solver, class, point) =
         (HullSolver::new(2.0, 1e-6)?, Monotone::new(Range::UNIT), Points::line(vec![0.0])?);
-    assert!(matches!(HullLearner::<Feature>::new(Vec::new(), solver), Err(Error::Empty { .. })));
+    assert_matches!(HullLearner::<Feature>::new(Vec::new(), solver), Err(Error::Empty { .. }));
     let projection = class.project(&point)?;
-    assert!(matches!(solver.on_projection(&*projection, &[]), Err(Error::Length { .. })));
-    assert!(matches!(solver.on_projection(&*projection, &[f64::NAN]), Err(Error::NotFinite { .. })));
-    assert!(matches!(solver.on_projection(&*projection, &[1e200]), Err(Error::OutOfRange { .. })));
+    assert_matches!(solver.on_projection(&*projection, &[]), Err(Error::Length { .. }));
+    assert_matches!(solver.on_projection(&*projection, &[f64::NAN]), Err(Error::NotFinite { .. }));
+    assert_matches!(solver.on_projection(&*projection, &[1e200]), Err(Error::OutOfRange { .. }));
     Ok(())
 }

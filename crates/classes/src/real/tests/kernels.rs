@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::*;
 use crate::real::{Gram, Kernel, KernelBall, KernelFunction, Linear};
 use crate::{Class, Error, Predictor, Result, Sample};
@@ -208,18 +210,18 @@ fn bad_kernels_and_samples_are_refused() -> Result<()> {
         Gram::new(Kernel::LINEAR, &Points::line(vec![1e200])?).err(),
     ];
     assert!(refused.iter().all(|error| matches!(error, Some(Error::Parameter { .. }))));
-    assert!(matches!(KernelBall::new(Kernel::LINEAR, 1.0), Err(Error::Unsupported { .. })));
+    assert_matches!(KernelBall::new(Kernel::LINEAR, 1.0), Err(Error::Unsupported { .. }));
     let many = Points::line(vec![2.0; Gram::MAX_ROWS + 1])?;
-    assert!(matches!(Gram::new(gaussian, &many), Err(Error::TooLarge { .. })));
+    assert_matches!(Gram::new(gaussian, &many), Err(Error::TooLarge { .. }));
     let (two, ball) = (many.select(&[0, 1])?, KernelBall::on_inputs(Kernel::LINEAR, 1.0, 1.0)?);
-    assert!(matches!(ball.project(&two).err(), Some(Error::OutOfRange { .. })));
+    assert_matches!(ball.project(&two).err(), Some(Error::OutOfRange { .. }));
     let gram = Gram::new(gaussian, &two)?;
-    assert!(matches!(gram.cut_suprema(&[1.0], 1.0, 1.0), Err(Error::Length { .. })));
-    assert!(matches!(gram.cut_suprema(&[1.0, f64::NAN], 1.0, 1.0), Err(Error::NotFinite { .. })));
-    assert!(matches!(gram.cut_suprema(&[1.0, 1.0], 1.0, 0.0), Err(Error::Parameter { .. })));
-    assert!(matches!(ball.spectrum(&two, 1), Err(Error::OutOfRange { .. })));
+    assert_matches!(gram.cut_suprema(&[1.0], 1.0, 1.0), Err(Error::Length { .. }));
+    assert_matches!(gram.cut_suprema(&[1.0, f64::NAN], 1.0, 1.0), Err(Error::NotFinite { .. }));
+    assert_matches!(gram.cut_suprema(&[1.0, 1.0], 1.0, 0.0), Err(Error::Parameter { .. }));
+    assert_matches!(ball.spectrum(&two, 1), Err(Error::OutOfRange { .. }));
     let ball = KernelBall::new(gaussian, 1.0)?;
-    assert!(matches!(ball.spectrum(&two, 0), Err(Error::Empty { .. })));
-    assert!(matches!(ball.spectrum(&many, Gram::MAX_SPECTRUM_ROWS), Err(Error::TooLarge { .. })));
+    assert_matches!(ball.spectrum(&two, 0), Err(Error::Empty { .. }));
+    assert_matches!(ball.spectrum(&many, Gram::MAX_SPECTRUM_ROWS), Err(Error::TooLarge { .. }));
     Ok(())
 }

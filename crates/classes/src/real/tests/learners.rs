@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::*;
 use crate::real::{Gram, Kernel, KernelBall, KernelClassifier, KernelLeastSquares, Perceptron, Svm};
 use crate::{Error, Labelled, Learner, Predictor, Result, Sample};
@@ -161,17 +163,17 @@ fn bad_samples_for_kernel_learners_are_refused() -> Result<()> {
     let (bump, clash) =
         (sample([0.0, 1.0, 2.0], [0.0, 1.0, 0.0])?, sample([0.0, 1.0, -0.0], [0.0, 1.0, 1.0])?);
     for (kernel, sample) in [(kernel, &bump), (narrow, &clash)] {
-        assert!(matches!(Svm::new(kernel).fit(sample), Err(Error::NoSolution { .. })));
-        assert!(matches!(Perceptron::new(kernel).fit(sample), Err(Error::NoSolution { .. })));
+        assert_matches!(Svm::new(kernel).fit(sample), Err(Error::NoSolution { .. }));
+        assert_matches!(Perceptron::new(kernel).fit(sample), Err(Error::NoSolution { .. }));
     }
     let hasty = Perceptron { kernel: narrow, max_updates: 1 };
-    assert!(matches!(hasty.fit(&bump), Err(Error::NoSolution { .. })));
-    assert!(matches!(Svm { kernel: narrow, max_support: 2 }.fit(&bump), Err(Error::TooLarge { .. })));
-    assert!(matches!(Svm::new(kernel).fit(&sample([0.0; 3], [2.0; 3])?), Err(Error::Parameter { .. })));
+    assert_matches!(hasty.fit(&bump), Err(Error::NoSolution { .. }));
+    assert_matches!(Svm { kernel: narrow, max_support: 2 }.fit(&bump), Err(Error::TooLarge { .. }));
+    assert_matches!(Svm::new(kernel).fit(&sample([0.0; 3], [2.0; 3])?), Err(Error::Parameter { .. }));
     let learner = KernelLeastSquares::new(KernelBall::new(narrow, 1.0)?);
-    assert!(matches!(learner.fit_radii(&bump, &[]), Err(Error::Empty { .. })));
-    assert!(matches!(learner.fit_radii(&bump, &[1.0, -1.0]), Err(Error::Parameter { .. })));
+    assert_matches!(learner.fit_radii(&bump, &[]), Err(Error::Empty { .. }));
+    assert_matches!(learner.fit_radii(&bump, &[1.0, -1.0]), Err(Error::Parameter { .. }));
     let plane = Points::new(2, vec![0.0, 0.0])?;
-    assert!(matches!(learner.fit(&bump)?.predict_all(&plane), Err(Error::Length { .. })));
+    assert_matches!(learner.fit(&bump)?.predict_all(&plane), Err(Error::Length { .. }));
     Ok(())
 }

@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::f64::consts::TAU;
 
 use super::*;
@@ -102,14 +103,14 @@ fn a_euclidean_ball_declares_the_dimension_that_orthogonal_points_attain() -> Re
 #[test]
 fn bad_linear_classes_and_samples_are_refused() -> Result<()> {
     for [p, radius, bound] in [[0.5, 1.0, 1.0], [f64::NAN, 1.0, 1.0], [2.0, 0.0, 1.0], [2.0, 1e200, 1e200]] {
-        assert!(matches!(Linear::ball(p, radius, bound), Err(Error::Parameter { .. })));
+        assert_matches!(Linear::ball(p, radius, bound), Err(Error::Parameter { .. }));
     }
-    assert!(matches!(Linear::ellipsoid(&[], 1.0), Err(Error::Empty { .. })));
-    assert!(matches!(Linear::ellipsoid(&[1.0, -1.0], 1.0), Err(Error::Parameter { .. })));
+    assert_matches!(Linear::ellipsoid(&[], 1.0), Err(Error::Empty { .. }));
+    assert_matches!(Linear::ellipsoid(&[1.0, -1.0], 1.0), Err(Error::Parameter { .. }));
     let points = Points::new(2, vec![0.6, 0.8, 0.8, 0.8])?;
     for class in [Linear::ball(2.0, 1.0, 1.0)?, Linear::on_ellipsoid(&[1.0, 1.0], 5.0)?] {
-        assert!(matches!(class.project(&points).err(), Some(Error::OutOfRange { row: 1, .. })));
+        assert_matches!(class.project(&points).err(), Some(Error::OutOfRange { row: 1, .. }));
     }
-    assert!(matches!(Linear::ellipsoid(&[1.0], 9.0)?.project(&points).err(), Some(Error::Length { .. })));
+    assert_matches!(Linear::ellipsoid(&[1.0], 9.0)?.project(&points).err(), Some(Error::Length { .. }));
     Ok(())
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::*;
 use crate::real::{Monotone, Smooth, Variation, hoelder_fat_dimension, variation_fat_dimension};
 use crate::{Class, Error, Range, Result};
@@ -206,7 +208,7 @@ fn bad_classes_and_samples_on_a_line_are_refused() -> Result<()> {
     assert!(refused.iter().all(|error| matches!(error, Some(Error::Parameter { .. }))));
     let (outside, plane) = (Points::line(vec![0.0, 2.0])?, Points::new(2, vec![0.0, 0.0])?);
     let class = Smooth::lipschitz(1.0, DOMAIN, DOMAIN)?;
-    assert!(matches!(class.project(&outside).err(), Some(Error::OutOfRange { row: 1, .. })));
-    assert!(matches!(class.project(&plane).err(), Some(Error::Length { .. })));
+    assert_matches!(class.project(&outside).err(), Some(Error::OutOfRange { row: 1, .. }));
+    assert_matches!(class.project(&plane).err(), Some(Error::Length { .. }));
     Ok(())
 }

@@ -123,7 +123,8 @@ fn tabulate(none: impl Row, rows: &[Lanes<u32>; GROUP], table: &mut Subsets) {
     }
     let [a, b, c, d, e] = vectors;
     let lows = [none, a, b, a.plus(b), c, a.plus(c), b.plus(c), a.plus(b).plus(c)];
-    for (entries, high) in table.0.chunks_exact_mut(8 * LANES).zip([none, d, e, d.plus(e)]) {
+    for (entries, high) in table.0.as_chunks_mut::<{ 8 * LANES }>().0.iter_mut().zip([none, d, e, d.plus(e)])
+    {
         for (entry, low) in entries.as_chunks_mut().0.iter_mut().zip(lows) {
             *entry = high.plus(low).values();
         }
