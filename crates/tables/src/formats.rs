@@ -79,7 +79,14 @@ fn is_array(blocks: &Blocks<'_>) -> bool {
 
 fn read_text(blocks: Blocks<'_>, sink: &mut impl Sink) -> Result<String> {
     if !json::is_json(&blocks.text) {
-        delimited::read(blocks, sink)
+        let is_object = |line| serde_json::from_slice::<Object<'_>>(line).is_ok();
+        let json_follows = json::lines(&blocks.text).nth(1).is_some_and(|(_, line)| is_object(line));
+        match delimited::read(blocks, sink) {
+            Err(_) if json_follows => {
+                fail!("the first line is not JSON, but the next one is. Remove that line")
+            }
+            reading => reading,
+        }
     } else if is_array(&blocks) {
         json::table::read_array(&json::tame(&blocks.whole()?), sink)
     } else {

@@ -153,3 +153,13 @@ proptest! {
         prop_assert_eq!((columns(&table), table.names), (expected, names));
     }
 }
+
+#[test]
+fn a_comment_above_json_lines_is_named_as_the_cause() {
+    let rows = "{\"a\":1,\"b\":0}\n{\"a\":0,\"b\":0}\n";
+    for first in ["// run 3", "```json"] {
+        refused(parse(format!("{first}\n{rows}"), ""), &["the first line is not JSON", "Remove that line"]);
+    }
+    is(parse("doc\ta\tb\n{\"q\":1}\t1\t0\n{\"q\":2}\t0\t0\n", ""), "a: 1 0 | b: 0 0", &[]);
+    refused(parse("doc\ta\tb\n{\"q\":1}\t1\t0\n{\"q\":2}\t7\t0\n", ""), &["line 3", "outside the range"]);
+}
