@@ -77,10 +77,17 @@ fn is_array(blocks: &Blocks<'_>) -> bool {
     blocks.text.trim_ascii_start().starts_with(b"[")
 }
 
+/// Whether JSON Lines start on the second line. One other line may follow, such as a closing fence.
+/// Two could be a table, with its settings in JSON above the header.
+fn is_json_below_a_comment(text: &[u8]) -> bool {
+    let mut below = json::lines(text).skip(1).map(|(_, line)| line);
+    below.next().is_some_and(|line| serde_json::from_slice::<Object<'_>>(line).is_ok())
+        && below.filter(|line| !json::is_json(line)).nth(1).is_none()
+}
+
 fn read_text(blocks: Blocks<'_>, sink: &mut impl Sink) -> Result<String> {
     if !json::is_json(&blocks.text) {
-        let is_object = |line| serde_json::from_slice::<Object<'_>>(line).is_ok();
-        let json_follows = json::lines(&blocks.text).nth(1).is_some_and(|(_, line)| is_object(line));
+        let json_follows = is_json_below_a_comment(&blocks.text);
         match delimited::read(blocks, sink) {
             Err(_) if json_follows => {
                 fail!("the first line is not JSON, but the next one is. Remove that line")

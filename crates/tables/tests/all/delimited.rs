@@ -162,4 +162,12 @@ fn a_comment_above_json_lines_is_named_as_the_cause() {
     }
     is(parse("doc\ta\tb\n{\"q\":1}\t1\t0\n{\"q\":2}\t0\t0\n", ""), "a: 1 0 | b: 0 0", &[]);
     refused(parse("doc\ta\tb\n{\"q\":1}\t1\t0\n{\"q\":2}\t7\t0\n", ""), &["line 3", "outside the range"]);
+    refused(parse(format!("```json\n{rows}```\n"), ""), &["the first line is not JSON"]);
+}
+
+#[test]
+fn settings_in_json_above_a_header_do_not_hide_a_bad_cell() {
+    let titled = |cell| parse(format!("Run 3\n{{\"lr\":0.1}}\na,b\n1,0\n{cell},0\n0,1\n"), "");
+    is(titled(0), "a: 1 0 0 | b: 0 0 1", &[]);
+    refused(titled(7), &["line 5", "outside the range"]);
 }
